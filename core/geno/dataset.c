@@ -1,0 +1,60 @@
+#include "core/geno/dataset.h"
+
+#include "core/base/alloc.h"
+
+#include <stdlib.h>
+
+bool ds_factor_init(ds_factor *factor, const char *const *labels, size_t n)
+{
+    *factor = (ds_factor){.of = ds_alloc(n, sizeof *factor->of)};
+    bool complete = factor->of != NULL;
+    for (size_t i = 0; complete && i < n; i++) {
+        factor->of[i] = DS_NO_LEVEL;
+        if (labels && labels[i] && *labels[i])
+            complete = (factor->of[i] = ds_names_add(&factor->levels, labels[i])) >= 0;
+    }
+    if (!complete)
+        ds_factor_free(factor);
+    return complete;
+}
+
+const char *ds_factor_label(const ds_factor *factor, size_t sample)
+{
+    return factor->of[sample] == DS_NO_LEVEL ? NULL : factor->levels.at[factor->of[sample]];
+}
+
+void ds_factor_free(ds_factor *factor)
+{
+    ds_names_free(&factor->levels);
+    free(factor->of);
+    factor->of = NULL;
+}
+
+static void free_samples(ds_samples *samples)
+{
+    for (size_t i = 0; i < samples->n_columns; i++) {
+        free(samples->columns[i].name);
+        ds_factor_free(&samples->columns[i].values);
+        free(samples->columns[i].numbers);
+    }
+    free(samples->columns);
+    free(samples->ploidy);
+    ds_factor_free(&samples->pops);
+    ds_strings_free(&samples->fids);
+    ds_names_free(&samples->ids);
+}
+
+void ds_dataset_free(ds_dataset *data)
+{
+    if (!data)
+        return;
+    free_samples(&data->samples);
+    free(data->markers.at);
+    ds_strings_free(&data->markers.ids);
+    ds_names_free(&data->markers.chroms);
+    ds_geno_free(&data->geno);
+    ds_strings_free(&data->files);
+    ds_text_free(&data->notes);
+    free(data->name);
+    free(data);
+}

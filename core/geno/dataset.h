@@ -1,0 +1,66 @@
+/* Everything that was opened: samples, markers and genotypes. Immutable once loaded. */
+#ifndef DS_GENO_DATASET_H
+#define DS_GENO_DATASET_H
+
+#include "core/base/text.h"
+#include "core/geno/geno.h"
+
+enum { DS_NO_LEVEL = -1 };
+
+/* A category for each sample. Every level is used, and levels come in order of first appearance. */
+typedef struct {
+    ds_names levels;
+    int32_t *of; /* index into `levels`, or DS_NO_LEVEL */
+} ds_factor;
+
+/* From a label for each of n samples; NULL and "" mean none. Returns false without memory. */
+DS_MUST_CHECK bool ds_factor_init(ds_factor *factor, const char *const *labels, size_t n);
+const char *ds_factor_label(const ds_factor *factor, size_t sample); /* NULL for none */
+void ds_factor_free(ds_factor *factor);
+
+/* A further column of the sample table, such as region, plate or latitude. */
+typedef struct {
+    char *name;
+    ds_factor values;
+    double *numbers; /* NULL unless every value is a number; NaN where there is none */
+} ds_column;
+
+/* Text is kept as read: show it through ds_text_append_plain. */
+typedef struct {
+    size_t n;
+    ds_names ids;    /* ids.at[i] is sample i */
+    ds_strings fids; /* PLINK family IDs for keep lists; empty for other formats */
+    ds_factor pops;  /* `of` is never NULL */
+    uint8_t *ploidy; /* 1 or 2, as the file gives it; QC detects pseudo-haploids */
+    size_t n_columns;
+    ds_column *columns;
+} ds_samples;
+
+typedef struct {
+    int64_t position; /* base pairs; 0 if unknown */
+    float morgans;    /* 0 if unknown */
+    int32_t chrom;    /* index into `chroms` */
+    char counted, other;
+} ds_marker;
+
+/* Autosomal biallelic SNPs, in the order of the files. */
+typedef struct {
+    size_t n, capacity;
+    ds_marker *at;
+    ds_strings ids;
+    ds_names chroms;
+} ds_markers;
+
+typedef struct {
+    char *name;         /* the first file, without its folder */
+    const char *format; /* static text, such as "PLINK bed" */
+    ds_strings files;   /* the path of every file that was read, companions and labels too */
+    ds_samples samples;
+    ds_markers markers;
+    ds_geno geno;
+    ds_text notes; /* a line each: what was skipped, guessed or unmatched */
+} ds_dataset;
+
+void ds_dataset_free(ds_dataset *data); /* accepts NULL and half-built data sets */
+
+#endif

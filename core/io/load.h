@@ -1,0 +1,19 @@
+/* Opening data: the one entry to every reader. */
+#ifndef DS_IO_LOAD_H
+#define DS_IO_LOAD_H
+
+#include "core/base/task.h"
+#include "core/geno/dataset.h"
+
+/* What the user named. Unused paths are NULL. */
+typedef struct {
+    size_t n_paths;
+    const char *const *paths; /* genotype files or their prefixes */
+    const char *pops;
+} ds_source;
+
+/* Reads and checks everything in `source`, reporting progress from 0 to 1. On success the caller
+ * owns *out. Errors: DS_EINPUT (naming file, place and cause), DS_EIO, DS_ENOMEM, DS_ECANCELLED. */
+DS_MUST_CHECK ds_status ds_load(const ds_source *source, ds_task *task, ds_dataset **out);
+
+#endif

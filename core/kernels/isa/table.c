@@ -1,0 +1,10 @@
+#include "core/kernels/isa/isa.h"
+
+#define QUOTE(word) #word
+#define NAME_OF(isa) QUOTE(isa)
+
+const ds_kernels KERNEL(table) = {
+    .name = NAME_OF(DS_ISA),
+    .pack_calls = KERNEL(pack_calls),
+    .split_bed = KERNEL(split_bed),
+};

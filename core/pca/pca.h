@@ -1,0 +1,31 @@
+/* Principal components with smartpca's normalisation (Patterson et al. 2006). */
+#ifndef DS_PCA_PCA_H
+#define DS_PCA_PCA_H
+
+#include "core/geno/view.h"
+#include "core/qc/roles.h"
+
+typedef struct {
+    size_t n_samples, n_axes;
+    /* n_samples x n_axes. Each axis has unit length over the fitted samples. NaN for a sample that
+     * has too few calls to be placed. */
+    const double *scores;
+    const double *eigenvalues; /* descending; all of them would sum to the fitted samples less 1 */
+    const double *explained;   /* share of the total variance */
+    const double *tw, *p;      /* Tracy-Widom statistic and its upper tail; NaN where undefined */
+} ds_pca;
+
+ds_pca ds_pca_of(const ds_result *result);
+
+typedef struct {
+    size_t n_axes; /* fewer are given if the data have fewer */
+    uint64_t seed;
+    bool rough; /* a few iterations only */
+} ds_pca_settings;
+
+/* Fits the samples whose role is DS_FITTED and projects the rest.
+ * Errors: DS_EUNSUPPORTED, DS_ENOMEM, DS_ECANCELLED. */
+DS_MUST_CHECK ds_status ds_pca_run(const ds_view *view, const ds_roles *roles,
+                                   const ds_pca_settings *settings, ds_task *task, ds_result *out);
+
+#endif

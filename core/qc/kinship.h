@@ -1,0 +1,29 @@
+/* KING-robust kinship (Manichaikul et al. 2010) and the unrelated set. */
+#ifndef DS_QC_KINSHIP_H
+#define DS_QC_KINSHIP_H
+
+#include "core/geno/view.h"
+#include "core/qc/roles.h"
+
+/* Pairs of the third degree and closer, ordered by first and then second sample. */
+typedef struct {
+    size_t n_pairs;
+    const uint32_t *pairs; /* n_pairs x 2 rows of the view, the lower first */
+    const double *kinship;
+    const double *ibs0; /* share of jointly called markers with opposite homozygotes */
+} ds_kinship;
+
+ds_kinship ds_kinship_of(const ds_result *result);
+
+/* 0 for duplicates, 1 to 3, and 4 for anything more distant. */
+unsigned ds_kinship_degree(double kinship);
+
+/* Pairs with a haploid sample have no estimate. Errors: DS_ENOMEM, DS_ECANCELLED. */
+DS_MUST_CHECK ds_status ds_kinship_run(const ds_view *view, ds_task *task, ds_result *out);
+
+/* Fills `out` with roles that project enough of the fitted samples to leave no pair of the second
+ * degree or closer. Errors: DS_ENOMEM. */
+DS_MUST_CHECK ds_status ds_unrelated_set(const ds_roles *before, const ds_kinship *kinship,
+                                         ds_task *task, ds_result *out);
+
+#endif

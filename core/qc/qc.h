@@ -1,0 +1,43 @@
+/* Quality control: call rates, frequencies, ploidy, and which samples and markers to fit. */
+#ifndef DS_QC_QC_H
+#define DS_QC_QC_H
+
+#include "core/base/result.h"
+#include "core/geno/view.h"
+
+typedef enum {
+    DS_MARKER_PASSED,
+    DS_MARKER_UNCALLED,
+    DS_MARKER_LOW_CALL_RATE,
+    DS_MARKER_MONOMORPHIC,
+    DS_MARKER_RARE,
+} ds_marker_status;
+
+const char *ds_marker_status_name(ds_marker_status status); /* "passed", "low_call_rate" */
+
+typedef struct {
+    size_t n_samples, n_markers, n_passed;
+    double missing_calls;
+    const double *call_rate;      /* by sample, over all markers */
+    const double *heterozygosity; /* share of its calls; NaN without calls */
+    const uint8_t *ploidy;        /* 1 for haploid and pseudo-haploid samples */
+    /* By marker of the data set, among the samples fit to be fitted. */
+    const float *frequency; /* of the counted allele; NaN without calls */
+    const float *marker_call_rate;
+    const uint8_t *marker_status; /* ds_marker_status */
+    const uint32_t *passed;       /* the n_passed markers that passed, ascending */
+} ds_qc;
+
+ds_qc ds_qc_of(const ds_result *result);
+
+/* A threshold that is NaN is chosen to suit the data. */
+typedef struct {
+    bool keep_all;
+    double sample_call_rate, marker_call_rate, maf;
+} ds_qc_rules;
+
+/* Fills `out` with the tables of ds_qc and ds_roles. Errors: DS_ENOMEM, DS_ECANCELLED. */
+DS_MUST_CHECK ds_status ds_qc_run(const ds_view *view, const ds_qc_rules *rules, ds_task *task,
+                                  ds_result *out);
+
+#endif
