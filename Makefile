@@ -11,6 +11,7 @@ LANGUAGE := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -pthread -fno-math-err
 COMPILE = $(CC) $(LANGUAGE) $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed
 LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm
+PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc 2>/dev/null || echo 2))
 
 # Everything in core/kernels/isa is compiled once for each instruction set.
 ISAS := portable $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),avx2 avx512bw avx512)
@@ -27,7 +28,7 @@ UI := $(call objects,$(call sources,ui))
 MAIN := $(call objects,$(call sources,src))
 TESTS := $(call objects,$(filter-out tests/bench/% tests/fuzz/%,$(call sources,tests)))
 
-.PHONY: all test clean
+.PHONY: all test lint lint-files format clean
 all: $(BUILD)/demescope
 
 $(BUILD)/libdemescope.a: $(CORE)
@@ -56,7 +57,38 @@ $(foreach isa,$(ISAS),$(eval $(call isa_rule,$(isa))))
 test: $(BUILD)/demescope $(BUILD)/run-tests
 	DEMESCOPE=$(BUILD)/demescope $(BUILD)/run-tests
 
+# A stamp for each file that passed, so a rerun looks only at what changed. For some files only:
+#     make lint FILES="core/pca/*.[ch]"
+FILES ?= $(sort $(shell find src ui core tests -name '*.[ch]' 2>/dev/null))
+STAMPS := $(patsubst %,$(BUILD)/lint/%.ok,$(wildcard $(FILES)))
+# The analyser follows fewer paths through each function than by default, to stay quick.
+TIDY = clang-tidy --quiet $< -- $(LANGUAGE) $(INCLUDES) -fno-caret-diagnostics \
+       -Xclang -analyzer-config -Xclang max-nodes=30000
+
+lint:
+	@$(MAKE) --no-print-directory --keep-going --output-sync $(PARALLEL) lint-files
+
+lint-files: $(STAMPS)
+
+$(BUILD)/lint/%.h.ok: %.h .clang-format
+	@mkdir -p $(@D)
+	@clang-format --dry-run --Werror $<
+	@touch $@
+
+$(BUILD)/lint/%.c.ok: %.c .clang-format .clang-tidy
+	@mkdir -p $(@D)
+	@echo "LINT $<"
+	@clang-format --dry-run --Werror $<
+	@$(TIDY) -DDS_ISA=portable
+	@$(if $(filter $<,$(ISA_SOURCES)),$(foreach isa,$(filter avx2 avx512,$(ISAS)), \
+	    $(TIDY) $(ISA_FLAGS_$(isa)) -DDS_ISA=$(isa) &&)) true
+	@$(CC) $(LANGUAGE) $(INCLUDES) -DDS_ISA=portable -MM -MP -MT $@ -MF $(@:.ok=.d) $<
+	@touch $@
+
+format:
+	@clang-format -i $(wildcard $(FILES))
+
 clean:
 	rm -rf $(BUILD)
 
--include $(patsubst %.o,%.d,$(CORE) $(UI) $(MAIN) $(TESTS))
+-include $(patsubst %.o,%.d,$(CORE) $(UI) $(MAIN) $(TESTS)) $(STAMPS:.ok=.d)
