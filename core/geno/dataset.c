@@ -18,6 +18,16 @@ bool ds_factor_init(ds_factor *factor, const char *const *labels, size_t n)
     return complete;
 }
 
+bool ds_factor_from_strings(ds_factor *factor, const ds_strings *labels)
+{
+    const char **each = ds_alloc(labels->n, sizeof *each);
+    for (size_t i = 0; each && i < labels->n; i++)
+        each[i] = ds_strings_at(labels, i);
+    const bool complete = each && ds_factor_init(factor, each, labels->n);
+    free((void *)each);
+    return complete;
+}
+
 const char *ds_factor_label(const ds_factor *factor, size_t sample)
 {
     return factor->of[sample] == DS_NO_LEVEL ? NULL : factor->levels.at[factor->of[sample]];

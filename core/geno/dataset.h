@@ -15,6 +15,7 @@ typedef struct {
 
 /* From a label for each of n samples; NULL and "" mean none. Returns false without memory. */
 DS_MUST_CHECK bool ds_factor_init(ds_factor *factor, const char *const *labels, size_t n);
+DS_MUST_CHECK bool ds_factor_from_strings(ds_factor *factor, const ds_strings *labels);
 const char *ds_factor_label(const ds_factor *factor, size_t sample); /* NULL for none */
 void ds_factor_free(ds_factor *factor);
 

@@ -16,12 +16,25 @@ typedef struct {
     uint64_t *first;              /* the first haplotype has a copy; NULL without phase */
 } ds_tile;
 
+/* What a file may say of a call, in the bits above its 0, 1, 2 or DS_MISSING. Missing calls have
+ * none. The first three are for heterozygotes. */
+enum {
+    DS_CALL_FIRST = 4, /* phased, with the counted allele on the first haplotype */
+    DS_CALL_PHASED = 8,
+    DS_CALL_UNPHASED = 16,
+    DS_CALL_DIPLOID = 32,
+    DS_CALL_HAPLOID = 64,
+};
+
 typedef struct {
     const char *name;
 
     /* Both fill ceil(n / 64) words of each plane of geno.h, leaving unused bits undefined. */
     void (*pack_calls)(const uint8_t *calls, size_t n, uint64_t *one, uint64_t *two);
     void (*split_bed)(const uint8_t *bytes, size_t n, uint64_t *one, uint64_t *two);
+    /* Reads up to n VCF calls of four bytes each, such as "0|1\t" and "./.\t", as flagged calls.
+     * Returns how many it read before one of another shape; later calls may be overwritten. */
+    size_t (*parse_gt)(const char *text, size_t n, uint8_t *calls);
 } ds_kernels;
 
 /* The fastest set this processor runs, or the one that DEMESCOPE_KERNELS names if it runs that. */

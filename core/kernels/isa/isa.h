@@ -15,5 +15,6 @@ extern const ds_kernels KERNEL(table);
 
 void KERNEL(pack_calls)(const uint8_t *calls, size_t n, uint64_t *one, uint64_t *two);
 void KERNEL(split_bed)(const uint8_t *bytes, size_t n, uint64_t *one, uint64_t *two);
+size_t KERNEL(parse_gt)(const char *text, size_t n, uint8_t *calls);
 
 #endif

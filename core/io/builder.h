@@ -1,0 +1,77 @@
+/* Every reader feeds a builder, which alone decides what becomes part of the data set.
+ *
+ * A reader adds all its samples, then its marker records, numbered from 0 whether or not they are
+ * kept. It may alternate between adding records and, after ds_builder_make_rows, putting their
+ * calls. Calls always cover the file's samples in the file's order. */
+#ifndef DS_IO_BUILDER_H
+#define DS_IO_BUILDER_H
+
+#include "core/base/alloc.h"
+#include "core/io/chromosomes.h"
+#include "core/io/input.h"
+
+enum { DS_MAX_SAMPLES = 10000000, DS_MAX_RECORDS = 2000000000 };
+
+typedef struct {
+    const char *chrom, *id;      /* NULL if the format has none */
+    const char *counted, *other; /* alleles as spelled; "0" if unknown */
+    int64_t position;
+    float morgans;
+} ds_record;
+
+typedef struct {
+    const ds_source *source;
+    ds_dataset *data;
+    size_t n_samples, n_records; /* in the file */
+
+    /* The rest is the builder's own. */
+    ds_strings iids, pops;
+    uint32_t *row_of; /* by record */
+    size_t row_capacity, n_not_snps;
+    ds_chromosomes chromosomes;
+    ds_arena arena;
+    size_t n_slots, stride; /* each slot has `stride` words of each array below */
+    uint64_t *calls, *flags_seen, *spare;
+} ds_builder;
+
+/* Opens a file and lists it among those that the data set came from. */
+DS_MUST_CHECK ds_status ds_builder_open(ds_builder *builder, const char *path, ds_task *task,
+                                        ds_input *input);
+
+/* Adds a sentence to the data set's notes. */
+DS_PRINTF(2, 3) void ds_dataset_note(ds_dataset *data, const char *format, ...);
+
+/* `input` is where the sample or record was read, for messages. `fid` and `pop` may be NULL. */
+DS_MUST_CHECK ds_status ds_builder_add_sample(ds_builder *builder, const ds_input *input,
+                                              const char *fid, const char *iid, const char *pop,
+                                              ds_task *task);
+/* Settles the IDs. Refuses a file with no samples, or with one twice. */
+DS_MUST_CHECK ds_status ds_builder_end_samples(ds_builder *builder, const ds_input *input,
+                                               ds_task *task);
+/* Says that calls will carry phase. It is kept only if no heterozygote lacks it. */
+DS_MUST_CHECK ds_status ds_builder_expect_phase(ds_builder *builder, ds_task *task);
+
+DS_MUST_CHECK ds_status ds_builder_add_record(ds_builder *builder, const ds_input *input,
+                                              const ds_record *record, ds_task *task);
+/* Takes the memory for the records added so far: check the file's size first. */
+DS_MUST_CHECK ds_status ds_builder_make_rows(ds_builder *builder, ds_task *task);
+/* Only records that are kept need be decoded, and only they may be put. */
+bool ds_builder_keeps(const ds_builder *builder, size_t record);
+
+/* Threads may put different records at once, each with its own `slot` from ds_parallel. */
+
+/* Room for a byte a sample: 0, 1, 2 or DS_MISSING, with the DS_CALL flags of kernels.h where the
+ * format knows them. Fill it, then put it. */
+uint8_t *ds_builder_calls(const ds_builder *builder, size_t slot);
+void ds_builder_put_calls(ds_builder *builder, size_t slot, size_t record);
+/* From PLINK 1's packing: see ds_row_from_bed. */
+void ds_builder_put_bed(ds_builder *builder, size_t record, const uint8_t *bytes);
+
+/* For sample-major files: one sample's call at every record, without flags. Not thread-safe. */
+void ds_builder_put_sample(ds_builder *builder, size_t sample, const uint8_t *calls);
+
+/* Settles ploidy, phase and sex chromosomes, and notes what was left out. */
+DS_MUST_CHECK ds_status ds_builder_finish(ds_builder *builder, const char *path, ds_task *task);
+void ds_builder_free(ds_builder *builder); /* leaves `data` */
+
+#endif

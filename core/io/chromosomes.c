@@ -1,0 +1,209 @@
+#include "core/io/chromosomes.h"
+
+#include "core/io/builder.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { FIRST_CODE = 23, LAST_CODE = 26, OTHERS = 0, MARKERS_TO_JUDGE_BY = 1000 };
+
+static const char *without_prefix(const char *name)
+{
+    return strncasecmp(name, "chr", 3) == 0 ? name + 3 : name;
+}
+
+static bool is_autosome(const char *name)
+{
+    static const char *const others[] = {"X", "Y", "XY", "Z", "W", "M", "MT", "PAR1", "PAR2"};
+    for (size_t i = 0; i < DS_COUNT(others); i++)
+        if (strcasecmp(without_prefix(name), others[i]) == 0)
+            return false;
+    return true;
+}
+
+/* 0 unless the name is a number. */
+static unsigned long number_of(const char *name)
+{
+    name = without_prefix(name);
+    return name[strspn(name, "0123456789")] ? 0 : strtoul(name, NULL, 10);
+}
+
+static uint8_t code_of(const char *name)
+{
+    const unsigned long number = number_of(name);
+    return number >= FIRST_CODE && number <= LAST_CODE ? (uint8_t)number : OTHERS;
+}
+
+bool ds_chromosomes_place(ds_chromosomes *seen, const char *name, bool is_snp, ds_names *autosomes,
+                          int32_t *number)
+{
+    if (!seen->last_name.bytes || strcmp(name, seen->last_name.bytes) != 0) {
+        ds_text_clear(&seen->last_name);
+        ds_text_append(&seen->last_name, name, strlen(name));
+        seen->last_number = -1;
+        seen->last_is_autosome = is_autosome(name);
+        seen->past_26 |= number_of(name) > LAST_CODE;
+    }
+    if (is_snp && seen->last_number < 0)
+        seen->last_number =
+            ds_names_add(seen->last_is_autosome ? autosomes : &seen->set_aside, name);
+    seen->n_set_aside += is_snp && !seen->last_is_autosome;
+    *number = is_snp && seen->last_is_autosome ? seen->last_number : -1;
+    return !seen->last_name.failed && (!is_snp || seen->last_number >= 0);
+}
+
+/* One sample's heterozygous calls, and how many the allele frequencies predict. */
+typedef struct {
+    double found, expected;
+} heterozygotes;
+
+static void add_marker(const ds_geno *geno, size_t marker, heterozygotes *samples)
+{
+    double n[4] = {0};
+    for (size_t i = 0; i < geno->n_samples; i++)
+        n[ds_geno_call(geno, marker, i)]++;
+    const double p = (n[1] + 2 * n[2]) / fmax(1, 2 * (n[0] + n[1] + n[2]));
+    for (size_t i = 0; i < geno->n_samples; i++) {
+        const unsigned call = ds_geno_call(geno, marker, i);
+        samples[i].found += call == 1;
+        samples[i].expected += call == DS_MISSING ? 0 : 2 * p * (1 - p);
+    }
+}
+
+/* Over evenly spaced markers of the chromosomes with this code. */
+static void count_heterozygotes(const ds_dataset *data, const uint8_t *codes, unsigned code,
+                                heterozygotes *samples)
+{
+    const ds_markers *markers = &data->markers;
+    size_t n = 0;
+    for (size_t m = 0; m < markers->n; m++)
+        n += codes[markers->at[m].chrom] == code;
+    memset(samples, 0, data->samples.n * sizeof *samples);
+    const size_t step = n / MARKERS_TO_JUDGE_BY + 1;
+    for (size_t m = 0, k = 0; m < markers->n; m++)
+        if (codes[markers->at[m].chrom] == code && k++ % step == 0)
+            add_marker(&data->geno, m, samples);
+}
+
+/* Whether far more samples lack heterozygotes `here` than chance explains, given how inbred each is
+ * `elsewhere`. Up to a twentieth of those expected count as none: arrays miscall some in males. The
+ * margins allow for linkage, and for the odd chromosome that is one run of homozygosity. */
+static bool looks_haploid(const heterozygotes *here, const heterozygotes *elsewhere, size_t n)
+{
+    double n_called = 0, n_lacking = 0, by_chance = 0;
+    for (size_t i = 0; i < n; i++) {
+        if (here[i].expected == 0)
+            continue;
+        const double outbred =
+            elsewhere[i].expected > 0 ? elsewhere[i].found / elsewhere[i].expected : 1;
+        const double expected = here[i].expected * outbred;
+        n_called++;
+        n_lacking += here[i].found <= expected / 20;
+        by_chance += exp(-expected);
+    }
+    const double excess = n_lacking - by_chance;
+    return excess >= fmax(1.5, n_called / 10) && excess >= 3 * sqrt(by_chance) &&
+           excess >= fmin(by_chance, (n_called - by_chance) * 0.9);
+}
+
+static bool has_heterozygotes(const ds_geno *geno)
+{
+    for (size_t m = 0; m < geno->n_markers; m++) {
+        const uint64_t *row = ds_geno_row(geno, m);
+        for (size_t w = 0; w < geno->words; w++)
+            if (row[w] & ~row[geno->words + w])
+                return true;
+    }
+    return false;
+}
+
+/* `scratch` holds two entries a sample. */
+static bool codes_look_sexual(const ds_dataset *data, const uint8_t *codes, heterozygotes *scratch)
+{
+    heterozygotes *elsewhere = scratch + data->samples.n;
+    count_heterozygotes(data, codes, OTHERS, elsewhere);
+    for (unsigned code = FIRST_CODE; code <= LAST_CODE; code++) {
+        count_heterozygotes(data, codes, code, scratch);
+        if (looks_haploid(scratch, elsewhere, data->samples.n))
+            return true;
+    }
+    return !has_heterozygotes(&data->geno);
+}
+
+static bool remove_coded(ds_dataset *data, const uint8_t *codes)
+{
+    ds_markers *markers = &data->markers;
+    ds_geno *geno = &data->geno;
+    const size_t plane_bytes = geno->words * sizeof(uint64_t);
+    ds_names chroms = {0};
+    size_t n = 0;
+    bool complete = true;
+    for (size_t m = 0; complete && m < markers->n; m++) {
+        ds_marker marker = markers->at[m];
+        if (codes[marker.chrom] != OTHERS)
+            continue;
+        marker.chrom = ds_names_add(&chroms, markers->chroms.at[marker.chrom]);
+        complete = marker.chrom >= 0;
+        memmove(ds_geno_row(geno, n), ds_geno_row(geno, m), 2 * plane_bytes);
+        if (geno->phase_slabs)
+            memmove(ds_geno_phase(geno, n), ds_geno_phase(geno, m), plane_bytes);
+        markers->ids.starts[n] = markers->ids.starts[m];
+        markers->at[n++] = marker;
+    }
+    ds_names_free(&markers->chroms);
+    markers->chroms = chroms;
+    markers->n = markers->ids.n = n;
+    return complete && ds_geno_resize(geno, n);
+}
+
+static bool settle_codes(bool past_26, ds_sex_codes reading, ds_dataset *data, ds_arena *arena)
+{
+    const ds_names *chroms = &data->markers.chroms;
+    uint8_t *codes = DS_NEW(arena, uint8_t, chroms->n);
+    heterozygotes *scratch = DS_NEW(arena, heterozygotes, 2 * data->samples.n);
+    if (arena->failed)
+        return false;
+    bool any = false;
+    for (size_t c = 0; c < chroms->n; c++)
+        any |= (codes[c] = code_of(chroms->at[c])) != OTHERS;
+    if (!any)
+        return true;
+    const bool guess = reading == DS_CODES_AUTO;
+    if (guess ? past_26 || !codes_look_sexual(data, codes, scratch) : reading != DS_CODES_SEX) {
+        ds_dataset_note(data, "Chromosomes 23 to 26 are read as autosomes, %s.",
+                        !guess    ? "as asked"
+                        : past_26 ? "since higher numbers occur"
+                                  : "since none looks haploid (--sex-codes changes this)");
+        return true;
+    }
+    const size_t n_before = data->markers.n;
+    const bool complete = remove_coded(data, codes);
+    ds_dataset_note(data, "Set aside %s SNPs on chromosomes 23 to 26, read as X, Y, XY and MT %s.",
+                    ds_count(n_before - data->markers.n).text,
+                    guess ? "since they look haploid (--sex-codes changes this)" : "as asked");
+    return complete;
+}
+
+ds_status ds_chromosomes_settle(const ds_chromosomes *seen, ds_sex_codes reading, ds_dataset *data,
+                                ds_task *task)
+{
+    if (seen->n_set_aside) {
+        ds_text_printf(&data->notes, "Set aside %s SNPs that are not on autosomes (",
+                       ds_count(seen->n_set_aside).text);
+        for (size_t i = 0; i < seen->set_aside.n; i++)
+            ds_text_printf(&data->notes, "%s%s", i ? ", " : "", seen->set_aside.at[i]);
+        ds_dataset_note(data, ").");
+    }
+    ds_arena arena = {0};
+    const bool complete = settle_codes(seen->past_26, reading, data, &arena);
+    ds_arena_free(&arena);
+    return complete ? DS_OK : ds_no_memory(task, "markers");
+}
+
+void ds_chromosomes_free(ds_chromosomes *seen)
+{
+    ds_text_free(&seen->last_name);
+    ds_names_free(&seen->set_aside);
+}

@@ -1,0 +1,100 @@
+/* PLINK 1 binary genotypes: cog-genomics.org/plink/1.9/formats. */
+#include "core/io/format.h"
+#include "core/io/formats/plink.h"
+
+#include <stdlib.h>
+
+enum { HEADER_BYTES = 3, CHUNK_BYTES = 1 << 18 };
+
+typedef struct {
+    const ds_input *input;
+    ds_builder *builder;
+    size_t row_bytes, chunk_rows;
+    uint8_t *buffers; /* a chunk for each slot */
+} bed_job;
+
+static bool recognises(const ds_input *input)
+{
+    return ds_input_starts_with(input, "\x6c\x1b\x01", 3);
+}
+
+static ds_status check_header(const ds_input *input, ds_task *task)
+{
+    if (ds_input_starts_with(input, "\x6c\x1b\x00", 3))
+        return ds_bad_file(
+            task, input->path,
+            "this is the old sample-major layout. Rewrite it with 'plink --make-bed'");
+    if (!recognises(input))
+        return ds_bad_file(task, input->path,
+                           "not a PLINK bed file: it lacks the magic bytes 6c 1b 01. A UCSC BED "
+                           "file of intervals holds no genotypes");
+    if (!input->seekable)
+        return ds_bad_file(task, input->path, "a PLINK bed file cannot be compressed or piped");
+    return DS_OK;
+}
+
+static ds_status read_chunk(void *context, size_t item, size_t slot, ds_task *task)
+{
+    const bed_job *job = context;
+    const size_t first = item * job->chunk_rows;
+    const size_t n = ds_min(job->chunk_rows, job->builder->n_records - first);
+    uint8_t *bytes = job->buffers + slot * job->chunk_rows * job->row_bytes;
+    DS_TRY(ds_input_read_at(job->input, HEADER_BYTES + (uint64_t)first * job->row_bytes, bytes,
+                            n * job->row_bytes, task));
+    for (size_t r = 0; r < n; r++)
+        if (ds_builder_keeps(job->builder, first + r))
+            ds_builder_put_bed(job->builder, first + r, bytes + r * job->row_bytes);
+    return DS_OK;
+}
+
+static ds_status read_genotypes(const ds_input *input, ds_builder *builder, ds_task *task)
+{
+    bed_job job = {input, builder, .row_bytes = ds_ceil_div(builder->n_samples, 4)};
+    const uint64_t size = HEADER_BYTES + (uint64_t)builder->n_records * job.row_bytes;
+    if (input->size != size)
+        return ds_bad_file(task, input->path,
+                           "its size is %s bytes, but the %s samples of the .fam and %s variants "
+                           "of the .bim need %s. One of the three is truncated, or they do not "
+                           "match",
+                           ds_count(input->size).text, ds_count(builder->n_samples).text,
+                           ds_count(builder->n_records).text, ds_count(size).text);
+    DS_TRY(ds_builder_make_rows(builder, task));
+    job.chunk_rows = ds_ceil_div(CHUNK_BYTES, job.row_bytes);
+    if (!(job.buffers = ds_alloc(ds_slots(task), job.chunk_rows * job.row_bytes)))
+        return ds_no_memory(task, "reading genotypes");
+    const ds_status status =
+        ds_parallel(task, ds_ceil_div(builder->n_records, job.chunk_rows), read_chunk, &job);
+    free(job.buffers);
+    return status;
+}
+
+static ds_status read_table(const ds_input *input, const char *extension,
+                            ds_status (*read)(ds_input *, ds_builder *, ds_task *),
+                            ds_builder *builder, ds_task *task)
+{
+    ds_input table = {0};
+    ds_status status = ds_open_companion(builder, input, extension, task, &table);
+    if (status == DS_OK)
+        status = read(&table, builder, task);
+    ds_input_close(&table);
+    return status;
+}
+
+static ds_status read_bed(ds_input *input, ds_builder *builder, ds_task *task)
+{
+    DS_TRY(check_header(input, task));
+    ds_reader_span(task, 0, 0.01);
+    DS_TRY(read_table(input, ".fam", ds_read_fam, builder, task));
+    ds_reader_span(task, 0.01, 0.25);
+    DS_TRY(read_table(input, ".bim", ds_read_bim, builder, task));
+    ds_reader_span(task, 0.25, 1);
+    return read_genotypes(input, builder, task);
+}
+
+const ds_format ds_bed_format = {
+    .name = "PLINK bed",
+    .extension = ".bed",
+    .companions = {".bim", ".fam"},
+    .recognises = recognises,
+    .read = read_bed,
+};

@@ -1,0 +1,120 @@
+#include "core/io/formats/plink.h"
+
+#include "core/io/lines.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum { N_COLUMNS = 6 };
+
+/* Splits a line of either table. Tabs alone separate when they give six fields, since a name may
+ * then hold spaces. Sets *n to 0 at the end of the file. */
+static ds_status read_row(ds_input *input, ds_task *task, char *fields[N_COLUMNS + 1], size_t *n)
+{
+    ds_line line;
+    DS_TRY(ds_read_line(input, task, &line));
+    size_t n_tabs = 0;
+    const bool spaced = line.text && memchr(line.text, ' ', line.length);
+    for (size_t i = 0; spaced && i < line.length; i++)
+        n_tabs += line.text[i] == '\t';
+    const bool tabbed = n_tabs == N_COLUMNS - 1 && line.text[line.length - 1] != '\t';
+    *n = ds_split(&line.text, tabbed ? '\t' : DS_BLANKS, fields, N_COLUMNS + 1);
+    for (size_t i = 0; tabbed && i < *n; i++)
+        fields[i] = ds_trim(fields[i]);
+    return DS_OK;
+}
+
+/* EIGENSOFT keeps populations where PLINK keeps the phenotype. */
+static bool is_phenotype(const char *text)
+{
+    double value;
+    return ds_is_missing_value(text) || strcasecmp(text, "case") == 0 ||
+           strcasecmp(text, "control") == 0 || ds_parse_number(text, '.', &value);
+}
+
+/* Pedigrees also group samples, but in small families that are numbered or list parents. */
+static bool are_populations(const ds_factor *families, size_t n_samples, bool has_parents)
+{
+    size_t n_numbered = 0;
+    for (size_t i = 0; i < families->levels.n; i++) {
+        double value;
+        n_numbered += ds_parse_number(families->levels.at[i], '.', &value);
+    }
+    const size_t least_mean_size = has_parents ? 10 : 2 * n_numbered > families->levels.n ? 6 : 2;
+    return families->levels.n > 1 && families->levels.n * least_mean_size <= n_samples;
+}
+
+static ds_status choose_populations(ds_builder *builder, bool has_parents, ds_task *task)
+{
+    ds_samples *samples = &builder->data->samples;
+    const size_t n_named = samples->pops.levels.n;
+    ds_factor families;
+    if (!ds_factor_from_strings(&families, &samples->fids))
+        return ds_no_memory(task, "samples");
+    const bool by_family = n_named < 2 && are_populations(&families, samples->n, has_parents);
+    ds_factor_free(by_family ? &samples->pops : &families);
+    if (by_family)
+        samples->pops = families;
+    if ((by_family || n_named) && !builder->source->pops)
+        ds_dataset_note(builder->data, "Populations come from the %s column of the .fam file.",
+                        by_family ? "family" : "sixth");
+    return DS_OK;
+}
+
+ds_status ds_read_fam(ds_input *input, ds_builder *builder, ds_task *task)
+{
+    bool has_parents = false;
+    for (;;) {
+        char *fields[N_COLUMNS + 1];
+        size_t n;
+        DS_TRY(read_row(input, task, fields, &n));
+        if (n == 0)
+            break;
+        if (n < N_COLUMNS - 1)
+            return ds_bad_input(task, input,
+                                "found %zu of the 6 columns (family, ID, father, mother, sex, "
+                                "phenotype)",
+                                n);
+        const char *pop = n < N_COLUMNS || is_phenotype(fields[5]) ? NULL : fields[5];
+        has_parents |= strcmp(fields[2], "0") != 0 || strcmp(fields[3], "0") != 0;
+        DS_TRY(ds_builder_add_sample(builder, input, fields[0], fields[1], pop, task));
+    }
+    DS_TRY(ds_builder_end_samples(builder, input, task));
+    return choose_populations(builder, has_parents, task);
+}
+
+/* PLINK 2 writes '.' for an allele that was never seen, where PLINK 1 writes '0'. */
+static const char *allele(const char *text)
+{
+    return text[0] == '.' && !text[1] ? "0" : text;
+}
+
+ds_status ds_read_bim(ds_input *input, ds_builder *builder, ds_task *task)
+{
+    for (size_t n_columns = 0;;) {
+        char *fields[N_COLUMNS + 1];
+        size_t n;
+        DS_TRY(read_row(input, task, fields, &n));
+        if (n == 0)
+            return DS_OK;
+        n_columns = n_columns ? n_columns : n;
+        if (n != n_columns || n < N_COLUMNS - 1 || n > N_COLUMNS)
+            return ds_bad_input(task, input,
+                                "expected 6 columns (chromosome, ID, cM, position, two alleles) "
+                                "but found %s",
+                                n > N_COLUMNS ? "more" : ds_count(n).text);
+        double centimorgans = 0, position;
+        if (n == N_COLUMNS && !ds_parse_number(fields[2], '.', &centimorgans) &&
+            !ds_is_missing_value(fields[2]))
+            return ds_bad_input(task, input, "'%.40s' is not a distance in cM", fields[2]);
+        if (!ds_parse_number(fields[n - 3], '.', &position) || position > 1e15)
+            return ds_bad_input(task, input, "'%.40s' is not a position", fields[n - 3]);
+        const ds_record record = {.chrom = fields[0],
+                                  .id = fields[1],
+                                  .morgans = (float)ds_clamp(centimorgans / 100, -1e9, 1e9),
+                                  .position = position > 0 ? (int64_t)position : 0,
+                                  .counted = allele(fields[n - 2]),
+                                  .other = allele(fields[n - 1])};
+        DS_TRY(ds_builder_add_record(builder, input, &record, task));
+    }
+}
