@@ -31,7 +31,7 @@ struct ds_task {
 };
 
 /* Records why the work failed, and is `status`. A macro so that analysers see the value. */
-#define ds_fail(task, status, ...) (ds_task_explain(task, __VA_ARGS__), (status))
+#define ds_fail(task, status, ...) (ds_task_explain(task, __VA_ARGS__), (ds_status)(status))
 #define ds_no_memory(task, what) ds_fail(task, DS_ENOMEM, "not enough memory for %s", what)
 DS_PRINTF(2, 3) void ds_task_explain(ds_task *task, const char *format, ...);
 
