@@ -1,0 +1,99 @@
+#include "src/cli.h"
+
+#include "core/qc/qc.h"
+#include "core/report/writer.h"
+#include "src/batch.h"
+#include "src/console.h"
+
+#include <stdlib.h>
+
+static void put_text(ds_writer *out, const char *key, const char *value)
+{
+    ds_put_text(out, key);
+    ds_put_text(out, value);
+    ds_end_row(out);
+}
+
+static void put_count(ds_writer *out, const char *key, uint64_t value)
+{
+    ds_put_text(out, key);
+    ds_put_whole(out, value);
+    ds_end_row(out);
+}
+
+static void put_ploidy(ds_writer *out, const ds_samples *samples, const ds_qc *qc)
+{
+    size_t haploid = 0, pseudo_haploid = 0;
+    for (size_t i = 0; i < samples->n; i++) {
+        haploid += samples->ploidy[i] == 1;
+        pseudo_haploid += samples->ploidy[i] != 1 && qc->ploidy[i] == 1;
+    }
+    put_text(out, "ploidy", haploid == 0 ? "diploid" : haploid == samples->n ? "haploid" : "mixed");
+    put_count(out, "haploid", haploid);
+    put_count(out, "pseudo_haploid", pseudo_haploid);
+}
+
+static void put_populations(ds_writer *out, const ds_samples *samples)
+{
+    const ds_names *names = &samples->pops.levels;
+    size_t *sizes = ds_alloc(names->n + 1, sizeof *sizes); /* the unlabelled come first */
+    if (!sizes) {
+        out->text.failed = true;
+        return;
+    }
+    for (size_t i = 0; i < samples->n; i++)
+        sizes[samples->pops.of[i] - DS_NO_LEVEL]++;
+    put_count(out, "populations", names->n);
+    put_count(out, "unlabelled", sizes[0]);
+    ds_text key = {0};
+    for (size_t p = 0; p < names->n; p++) {
+        ds_text_clear(&key);
+        ds_text_printf(&key, "population:%s", names->at[p]);
+        out->text.failed |= key.failed;
+        put_count(out, ds_text_string(&key), sizes[p + 1]);
+    }
+    ds_text_free(&key);
+    free(sizes);
+}
+
+static ds_status describe(const cli_batch *batch, ds_task *task)
+{
+    const ds_dataset *data = batch->scope->data;
+    const ds_request request = {.analysis = DS_QC};
+    if (!ds_study_want(batch->study, batch->scope, &request, 1, 0))
+        return ds_no_memory(task, "the list of analyses");
+    cli_wait(batch->study);
+    const ds_result *result = NULL;
+    DS_TRY(cli_batch_result(batch, request, task, &result));
+    const ds_qc qc = ds_qc_of(result);
+
+    ds_writer out = {.file = stdout};
+    put_text(&out, "format", data->format);
+    put_count(&out, "samples", data->samples.n);
+    put_count(&out, "markers", data->markers.n);
+    put_count(&out, "chromosomes", data->markers.chroms.n);
+    put_count(&out, "missing_calls", (uint64_t)qc.missing_calls);
+    ds_put_names(&out, "call_rate");
+    ds_put_fixed(&out, 1 - qc.missing_calls / ((double)data->samples.n * (double)data->markers.n));
+    ds_end_row(&out);
+    put_ploidy(&out, &data->samples, &qc);
+    put_text(&out, "phased", data->geno.phase_slabs ? "yes" : "no");
+    put_text(&out, "kernels", ds_kernels_best()->name);
+    put_populations(&out, &data->samples);
+    ds_writer_flush(&out);
+
+    const bool failed = out.text.failed;
+    ds_text_free(&out.text);
+    ds_result_release(result);
+    return failed ? ds_no_memory(task, "the description") : DS_OK;
+}
+
+ds_status cli_info(const cli_call *call, ds_task *task)
+{
+    cli_batch batch;
+    ds_status status = cli_batch_open(call, task, &batch);
+    if (status == DS_OK)
+        status = describe(&batch, task);
+    ds_study_free(batch.study);
+    return status;
+}

@@ -1,0 +1,47 @@
+#include "src/outputs.h"
+
+#include <string.h>
+
+const cli_output cli_outputs[CLI_N_OUTPUTS] = {
+    {"qc", DS_QC, .files = {{"markers.tsv", .write = ds_write_markers}}},
+    {"prune", DS_PRUNE, .files = {{"prune.in", .write = ds_write_pruned}}},
+    {"kinship", DS_KINSHIP, .files = {{"kinship.tsv", .write = ds_write_kinship}}},
+    {"pca", DS_PCA, .by_default = true,
+     .files = {{"pca.tsv", .write = ds_write_scores},
+               {"pca.eigen.tsv", .write = ds_write_eigenvalues}}},
+    {"admixture", DS_ADMIXTURE, .by_default = true, .each_k = true,
+     .files = {{"admixture.K.Q", .write = ds_write_q},
+               {"admixture.K.P", .write = ds_write_p},
+               {"admixture.K.tsv", .write = ds_write_ancestry},
+               {"admixture.markers.tsv", .write = ds_write_p_markers},
+               {"admixture.tsv", .write = ds_write_runs, .header = DS_RUNS_HEADER}}},
+    {"tree", DS_TREE, .by_default = true,
+     .files = {{"tree.nwk", .write = ds_write_newick}, {"tree.tsv", .write = ds_write_cuts}}},
+    {"paint", DS_PAINT, .files = {{"paint.chunkcounts.out", .write = ds_write_chunk_counts}}},
+    {"badmixture", DS_BADMIXTURE, .by_default = true, .each_k = true,
+     .files = {{"badmixture.K.residuals.tsv", .write = ds_write_residuals},
+               {"badmixture.K.palettes.tsv", .write = ds_write_ancestral_palettes}}},
+    {"fst", DS_FST, .by_default = true, .files = {{"fst.tsv", .write = ds_write_fst}}},
+};
+
+const char *cli_output_name(size_t index)
+{
+    return index < CLI_N_OUTPUTS ? cli_outputs[index].name : NULL;
+}
+
+bool cli_file_has_k(const cli_file *file)
+{
+    return strstr(file->name, ".K.") != NULL;
+}
+
+cli_file_name cli_file_name_at(const cli_file *file, size_t k)
+{
+    cli_file_name name;
+    const char *at = strstr(file->name, ".K.");
+    if (at)
+        snprintf(name.text, sizeof name.text, "%.*s.%zu.%s", (int)(at - file->name), file->name, k,
+                 at + 3);
+    else
+        snprintf(name.text, sizeof name.text, "%s", file->name);
+    return name;
+}

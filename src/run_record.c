@@ -1,0 +1,92 @@
+#include "src/run_record.h"
+
+#include "core/base/pool.h"
+#include "core/kernels/kernels.h"
+#include "core/report/record.h"
+#include "src/console.h"
+
+#include <math.h>
+#include <string.h>
+
+json_t *cli_run_record(const cli_call *call, const cli_batch *batch)
+{
+    const ds_dataset *data = batch->scope->data;
+    const size_t threads = call->config.threads ? call->config.threads : ds_available_threads();
+    json_t *record = cli_record(call);
+    json_t *more =
+        json_pack("{so so sI sI sI ss s{} s[] s[]}", "options", ds_json_options(&call->options),
+                  "inputs", ds_json_files(&data->files), "samples", (json_int_t)data->samples.n,
+                  "markers", (json_int_t)data->markers.n, "threads", (json_int_t)threads, "kernels",
+                  ds_kernels_best()->name, "seconds", "notes", "not_done");
+    if (json_object_update_new(record, more) == 0)
+        return record;
+    json_decref(record);
+    return NULL;
+}
+
+typedef struct {
+    json_t *seconds;
+    ds_names notes;
+} tally;
+
+static void add_seconds(json_t *totals, const char *name, double seconds)
+{
+    seconds += json_real_value(json_object_get(totals, name));
+    json_object_set_new(totals, name, json_real(round(seconds * 1e4) / 1e4));
+}
+
+static void visit(void *context, ds_request request, const ds_answer *answer)
+{
+    tally *sums = context;
+    const ds_analysis analysis = request.analysis == DS_FIT ? DS_ADMIXTURE : request.analysis;
+    add_seconds(sums->seconds, ds_analysis_name(analysis), answer->seconds);
+    cli_print_notes(ds_result_text(answer->result, "notes"), &sums->notes);
+}
+
+void cli_run_record_finish(json_t *record, const cli_batch *batch)
+{
+    tally sums = {.seconds = json_object_get(record, "seconds")};
+    add_seconds(sums.seconds, "reading", batch->reading_seconds);
+    ds_study_each_done(batch->study, visit, &sums);
+    for (size_t i = 0; i < sums.notes.n; i++)
+        json_array_append_new(json_object_get(record, "notes"), ds_json_text(sums.notes.at[i]));
+    ds_names_free(&sums.notes);
+}
+
+static bool agree(const json_t *a, const json_t *b, const char *key)
+{
+    return json_equal(json_object_get(a, key), json_object_get(b, key));
+}
+
+static bool same_inputs(const json_t *a, const json_t *b)
+{
+    bool same = json_array_size(a) == json_array_size(b);
+    for (size_t i = 0; same && i < json_array_size(a); i++)
+        same = agree(json_array_get(a, i), json_array_get(b, i), "xxh3");
+    return same;
+}
+
+/* Columns are aligned along the range of K, so a file at one K is outdated by a run that covers
+ * that K with another range. Other K are left, so that a loop over K can share a folder. */
+static bool same_range_or_outside(const json_t *options, const json_t *entry)
+{
+    const size_t k = (size_t)json_integer_value(json_object_get(entry, "k"));
+    ds_options now = {0};
+    ds_task task = {0};
+    const char *range = json_string_value(json_object_get(options, "k"));
+    return ds_option_set(ds_option_find("k"), range, &now, &task) == DS_OK &&
+           (k < now.k.low || k > now.k.high ||
+            json_equal(json_object_get(entry, "k_range"), json_object_get(options, "k")));
+}
+
+bool cli_run_still_valid(const json_t *record, const json_t *earlier, const json_t *entry)
+{
+    const json_t *options = json_object_get(record, "options");
+    for (size_t i = 0; i < ds_n_options; i++) {
+        const char *name = ds_option_table[i].name;
+        if (strcmp(name, "k") != 0 && !agree(options, json_object_get(earlier, "options"), name))
+            return false;
+    }
+    return agree(record, earlier, "version") && same_range_or_outside(options, entry) &&
+           same_inputs(json_object_get(record, "inputs"), json_object_get(earlier, "inputs"));
+}
