@@ -1,17 +1,17 @@
 #include "core/sim/scenario.h"
 
 #include "core/base/alloc.h"
+#include "core/io/lines.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_BYTES = 1 << 20, MAX_NAME = 32, DEFAULT_MARKERS = 5000 };
+enum { MAX_NAME = 32, DEFAULT_MARKERS = 5000 };
 
-/* Messages are given their file and line by ds_scenario_parse. */
+/* Messages are given their file and line by ds_scenario_read. */
 typedef struct {
     ds_scenario *scenario;
     ds_task *task;
@@ -23,11 +23,8 @@ typedef struct {
 
 static void advance(parser *in)
 {
-    char *start = in->rest + strspn(in->rest, " \t");
-    in->rest = start + strcspn(start, " \t");
-    if (*in->rest)
-        *in->rest++ = '\0';
-    in->word = start;
+    const char *word = ds_next_field(&in->rest, DS_BLANKS);
+    in->word = word ? word : "";
 }
 
 static ds_status unexpected(const parser *in, const char *expected)
@@ -54,10 +51,9 @@ static ds_status expect(parser *in, const char *keyword)
 
 static ds_status read_share(parser *in, double most, double *out)
 {
-    char *end, expected[48];
-    *out = strtod(in->word, &end);
+    char expected[48];
     snprintf(expected, sizeof expected, "a number from 0 to %g", most);
-    if (end == in->word || *end || !(*out >= 0 && *out <= most))
+    if (!ds_parse_number(in->word, '.', out) || *out < 0 || *out > most)
         return unexpected(in, expected);
     advance(in);
     return DS_OK;
@@ -296,21 +292,9 @@ static ds_status trace_ancestry(parser *in)
     return DS_OK;
 }
 
-static ds_status read_all(parser *in, char *text)
+static ds_status finish(parser *in)
 {
     ds_scenario *scenario = in->scenario;
-    scenario->n_markers = DEFAULT_MARKERS;
-    DS_TRY(add_pop(in, "root", (ds_sim_pop){0}));
-    text += strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    while (*text) {
-        const size_t length = strcspn(text, "\r\n");
-        const size_t ending = strncmp(text + length, "\r\n", 2) == 0 ? 2 : text[length] != '\0';
-        text[strcspn(text, "#\r\n")] = '\0';
-        in->rest = text;
-        in->line++;
-        DS_TRY(read_statement(in));
-        text += length + ending;
-    }
     in->line = 0;
     if (scenario->n_samples == 0)
         return ds_fail(in->task, DS_EINPUT, "nobody is sampled: add a line like 'sample root 20'");
@@ -322,46 +306,40 @@ static ds_status read_all(parser *in, char *text)
     return trace_ancestry(in);
 }
 
-ds_status ds_scenario_parse(const char *text, const char *name, ds_task *task, ds_scenario **out)
+static ds_status read_all(parser *in, ds_input *input)
 {
-    parser in = {.scenario = ds_alloc(1, sizeof *in.scenario), .task = task};
-    char *copy = strdup(text);
-    const ds_status status =
-        in.scenario && copy ? read_all(&in, copy) : ds_no_memory(task, "the scenario");
-    free(copy);
-    if (status == DS_OK) {
-        *out = in.scenario;
-        return DS_OK;
-    }
-    ds_scenario_free(in.scenario);
-    return in.line ? ds_fail(task, status, "%s, line %zu: %s", name, in.line, task->message)
-                   : ds_fail(task, status, "%s: %s", name, task->message);
-}
-
-static ds_status read_text(FILE *file, const char *path, char *text, ds_task *task)
-{
-    const size_t length = fread(text, 1, MAX_BYTES + 1, file);
-    if (ferror(file))
-        return ds_fail(task, DS_EIO, "cannot read %s: %s", path, strerror(errno));
-    if (memchr(text, '\0', length))
-        return ds_fail(task, DS_EINPUT, "%s is not a scenario: it is not UTF-8 text", path);
-    if (length > MAX_BYTES)
-        return ds_fail(task, DS_EINPUT, "%s is larger than the 1 MiB limit of a scenario", path);
+    in->scenario->n_markers = DEFAULT_MARKERS;
+    DS_TRY(add_pop(in, "root", (ds_sim_pop){0}));
+    ds_line line;
+    do {
+        DS_TRY(ds_read_line(input, in->task, &line));
+        if (line.text)
+            line.text[strcspn(line.text, "#")] = '\0';
+        in->rest = line.text;
+        in->line = input->line;
+        const ds_status status = line.text ? read_statement(in) : finish(in);
+        if (status != DS_OK) {
+            ds_explain_at(in->task, input->path, in->line, "%s", in->task->message);
+            return status;
+        }
+    } while (line.text);
     return DS_OK;
 }
 
 ds_status ds_scenario_read(const char *path, ds_task *task, ds_scenario **out)
 {
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return ds_fail(task, DS_EIO, "cannot open %s: %s", path, strerror(errno));
-    char *text = ds_alloc(MAX_BYTES + 2, 1);
-    ds_status status =
-        text ? read_text(file, path, text, task) : ds_no_memory(task, "the scenario");
+    parser in = {.scenario = ds_alloc(1, sizeof *in.scenario), .task = task};
+    if (!in.scenario)
+        return ds_no_memory(task, "the scenario");
+    ds_input input = {0};
+    ds_status status = ds_input_open(&input, path, task);
     if (status == DS_OK)
-        status = ds_scenario_parse(text, path, task, out);
-    free(text);
-    fclose(file);
+        status = read_all(&in, &input);
+    ds_input_close(&input);
+    if (status == DS_OK)
+        *out = in.scenario;
+    else
+        ds_scenario_free(in.scenario);
     return status;
 }
 

@@ -45,11 +45,8 @@ typedef struct {
     double ancestry[DS_MAX_SIM_POPS][DS_MAX_ANCESTRIES]; /* expected; sums to 1 if sampled */
 } ds_scenario;
 
-/* `name` is for messages. On success the caller owns *out.
- * Errors: DS_EINPUT (naming the line and the cause), DS_ENOMEM. */
-DS_MUST_CHECK ds_status ds_scenario_parse(const char *text, const char *name, ds_task *task,
-                                          ds_scenario **out);
-/* The same from a file, and DS_EIO. */
+/* On success the caller owns *out.
+ * Errors: DS_EINPUT (naming the line and the cause), DS_EIO, DS_ENOMEM. */
 DS_MUST_CHECK ds_status ds_scenario_read(const char *path, ds_task *task, ds_scenario **out);
 void ds_scenario_free(ds_scenario *scenario); /* accepts NULL */
 
