@@ -1,4 +1,12 @@
+# make            build/demescope
+# make demo       build, and open the sample data     } these first install any system
+# make test       build, and run the tests            } package that is missing
+# make sanitize   the tests under ASan and UBSan
+# make lint       clang-format and clang-tidy; `make format` mends the layout
+# make bench      time whole commands beside other programs; JOBS="pca fst" picks some
+# make install    into $(DESTDIR)$(PREFIX)/bin
 BUILD ?= build
+PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 
 LIBRARIES := ncursesw openblas lapacke htslib zlib libdeflate libzstd jansson libxxhash
@@ -6,15 +14,17 @@ TEST_LIBRARIES := check vterm
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
             -Wmissing-prototypes -Wformat=2 -Wvla -Wundef $(if $(WERROR),-Werror)
 includes = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $(1) 2>/dev/null))
-INCLUDES := -I. $(call includes,$(LIBRARIES) $(TEST_LIBRARIES))
+INCLUDES := -I. $(call includes,$(LIBRARIES)) $(call includes,$(TEST_LIBRARIES))
 LANGUAGE := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -pthread -fno-math-errno
 COMPILE = $(CC) $(LANGUAGE) $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed
 LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm
-PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc 2>/dev/null || echo 2))
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+# For a second make, which sees newly installed packages and uses every processor.
+AGAIN = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
 # Everything in core/kernels/isa is compiled once for each instruction set.
-ISAS := portable $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),avx2 avx512bw avx512)
+ISAS := portable $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512bw avx512)
 ISA_FLAGS_avx2 := -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
 ISA_FLAGS_avx512bw := $(ISA_FLAGS_avx2) -mavx512f -mavx512bw -mavx512dq -mavx512vl
 ISA_FLAGS_avx512 := $(ISA_FLAGS_avx512bw) -mavx512vpopcntdq
@@ -28,18 +38,30 @@ UI := $(call objects,$(call sources,ui))
 MAIN := $(call objects,$(call sources,src))
 TESTS := $(call objects,$(filter-out tests/bench/% tests/fuzz/%,$(call sources,tests)))
 
-.PHONY: all test lint lint-files format clean
+.PHONY: all programs libraries test-libraries demo test sanitize bench install lint lint-files \
+        format clean
+.DELETE_ON_ERROR:
 all: $(BUILD)/demescope
+programs: $(BUILD)/demescope $(BUILD)/run-tests
+
+$(CORE) $(UI) $(MAIN): | libraries
+$(TESTS): | test-libraries
+libraries:
+	@CC="$(CC)" .ci/packages check build
+test-libraries: libraries
+	@.ci/packages check test
 
 $(BUILD)/libdemescope.a: $(CORE)
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
 $(BUILD)/demescope: $(MAIN) $(UI) $(BUILD)/libdemescope.a
-	$(LINK) -o $@ $^ $(LIBS)
+	@echo "LINK $@"
+	@$(LINK) -o $@ $^ $(LIBS)
 
 $(BUILD)/run-tests: $(TESTS) $(UI) $(BUILD)/libdemescope.a
-	$(LINK) -o $@ $^ $(LIBS) $(shell pkg-config --libs $(TEST_LIBRARIES))
+	@echo "LINK $@"
+	@$(LINK) -o $@ $^ $(LIBS) $(shell pkg-config --libs $(TEST_LIBRARIES))
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
@@ -54,8 +76,27 @@ $$(BUILD)/%.$(1).o: %.c
 endef
 $(foreach isa,$(ISAS),$(eval $(call isa_rule,$(isa))))
 
-test: $(BUILD)/demescope $(BUILD)/run-tests
+demo:
+	@CC="$(CC)" .ci/packages install build
+	@$(MAKE) $(AGAIN) all
+	$(BUILD)/demescope sample-data/islands.bed
+
+test:
+	@CC="$(CC)" .ci/packages install build test
+	@$(MAKE) $(AGAIN) programs
 	DEMESCOPE=$(BUILD)/demescope $(BUILD)/run-tests
+
+# A finding must not pass for the status 1 that tests of bad input expect.
+sanitize:
+	@ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
+	    $(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize CFLAGS="-O1 -g $(SANITIZERS)"
+
+bench:
+	@$(MAKE) $(AGAIN) all
+	@tests/bench/bench.py --program $(BUILD)/demescope $(JOBS)
+
+install: all
+	install -D -m 755 $(BUILD)/demescope "$(DESTDIR)$(PREFIX)/bin/demescope"
 
 # A stamp for each file that passed, so a rerun looks only at what changed. For some files only:
 #     make lint FILES="core/pca/*.[ch]"
@@ -66,7 +107,8 @@ TIDY = clang-tidy --quiet $< -- $(LANGUAGE) $(INCLUDES) -fno-caret-diagnostics \
        -Xclang -analyzer-config -Xclang max-nodes=30000
 
 lint:
-	@$(MAKE) --no-print-directory --keep-going --output-sync $(PARALLEL) lint-files
+	@.ci/packages check build test lint
+	@$(MAKE) $(AGAIN) --keep-going --output-sync lint-files
 
 lint-files: $(STAMPS)
 
