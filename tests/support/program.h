@@ -4,6 +4,7 @@
 
 #include "tests/support/test.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <sys/types.h>
 
