@@ -27,7 +27,7 @@ AGAIN = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 ISAS := portable $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512bw avx512)
 ISA_FLAGS_avx2 := -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
 ISA_FLAGS_avx512bw := $(ISA_FLAGS_avx2) -mavx512f -mavx512bw -mavx512dq -mavx512vl
-ISA_FLAGS_avx512 := $(ISA_FLAGS_avx512bw) -mavx512vpopcntdq
+ISA_FLAGS_avx512 := $(ISA_FLAGS_avx512bw) -mavx512vpopcntdq -mavx512vnni
 
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))

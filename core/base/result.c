@@ -56,6 +56,13 @@ void *ds_result_copy(ds_result *result, const char *name, ds_type type, size_t r
     return copy;
 }
 
+void ds_result_copy_tables(ds_result *result, const ds_result *source)
+{
+    for (const ds_table *t = source->tables; t < source->tables + source->n_tables; t++)
+        if (strcmp(t->name, "notes") != 0)
+            ds_result_copy(result, t->name, t->type, t->rows, t->cols, t->cells);
+}
+
 void ds_result_set_number(ds_result *result, const char *name, double value)
 {
     ds_result_copy(result, name, DS_F64, 1, 1, &value);

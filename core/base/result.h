@@ -34,6 +34,8 @@ void *ds_result_add(ds_result *result, const char *name, ds_type type, size_t ro
 /* Adds a copy of `cells`. */
 void *ds_result_copy(ds_result *result, const char *name, ds_type type, size_t rows, size_t cols,
                      const void *cells);
+/* Adds a copy of every table of `source` but its notes. */
+void ds_result_copy_tables(ds_result *result, const ds_result *source);
 void ds_result_set_number(ds_result *result, const char *name, double value);
 void ds_result_set_text(ds_result *result, const char *name, const char *text);
 

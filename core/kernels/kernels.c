@@ -15,7 +15,7 @@ const ds_kernels *ds_kernels_at(size_t index)
                       __builtin_cpu_supports("bmi2");
     const bool avx512 = avx2 && __builtin_cpu_supports("avx512bw") &&
                         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
-    if (avx512 && __builtin_cpu_supports("avx512vpopcntdq"))
+    if (avx512 && __builtin_cpu_supports("avx512vpopcntdq") && __builtin_cpu_supports("avx512vnni"))
         usable[n++] = &ds_table_avx512;
     if (avx512)
         usable[n++] = &ds_table_avx512bw;

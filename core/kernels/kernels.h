@@ -26,6 +26,53 @@ enum {
     DS_CALL_HAPLOID = 64,
 };
 
+/* The members of a group of samples that lie in one word of a tile. */
+typedef struct {
+    uint64_t mask;
+    size_t word;
+} ds_segment;
+
+typedef struct {
+    uint32_t called, one, two; /* samples with a call, with at least one copy, with two */
+} ds_counts;
+
+/* What 0, 1 and 2 copies stand for at a marker. A missing call stands for 0. */
+typedef struct {
+    float of[3];
+} ds_values;
+
+/* 32 markers of DS_LANES samples. */
+typedef struct {
+    uint32_t one[DS_LANES], two[DS_LANES], called[DS_LANES];
+} ds_strip;
+
+/* Counts over the markers called in both a row's and a column's sample. */
+typedef struct {
+    uint32_t called[DS_LANES];
+    uint32_t differences[DS_LANES]; /* the sum of |g - g'| */
+    uint32_t opposite[DS_LANES];    /* homozygous for different alleles */
+    uint32_t row_hets[DS_LANES], column_hets[DS_LANES];
+} ds_pair_row;
+
+/* Markers in one step of a Gram product, and the samples that each side of it covers. */
+enum { DS_GRAM_DEPTH = 512, DS_GRAM_SIDE = 32 };
+
+/* The admixture kernels keep Q, P and their derivatives in blocks of DS_TILE samples or markers: k
+ * rows of DS_TILE floats, or ds_hessian_rows(k) rows for the lower triangle of a Hessian. */
+enum { DS_MAX_ANCESTRIES = 30 };
+#define DS_ADMIX_BOUND 1e-5F
+
+static inline size_t ds_hessian_rows(size_t k)
+{
+    return ds_round_up(k * (k + 1) / 2, 8);
+}
+
+/* Each sample's likelihood so far, as mantissa x 2^exponent. Start at 1 and 0. */
+typedef struct {
+    float mantissa[DS_TILE];
+    int32_t exponent[DS_TILE];
+} ds_likelihoods;
+
 typedef struct {
     const char *name;
 
@@ -35,6 +82,55 @@ typedef struct {
     /* Reads up to n VCF calls of four bytes each, such as "0|1\t" and "./.\t", as flagged calls.
      * Returns how many it read before one of another shape; later calls may be overwritten. */
     size_t (*parse_gt)(const char *text, size_t n, uint8_t *calls);
+
+    /* Packs the bits of two planes that `keep` selects, clearing the rest of the last word. */
+    void (*select_bits)(const uint64_t *a, const uint64_t *b, const uint64_t *keep, size_t words,
+                        uint64_t *a_out, uint64_t *b_out);
+    /* Sets a row of a tile from the planes of geno.h, which may be that row's own. */
+    void (*fill_row)(const uint64_t *one, const uint64_t *two, size_t row, ds_tile *tile);
+    void (*transpose)(const uint64_t *plane, size_t stride, uint64_t *out);
+
+    /* Group g is segments[starts[g]..starts[g + 1]). `out` is markers x groups. */
+    void (*count_groups)(const ds_tile *tile, const ds_segment *segments, const size_t *starts,
+                         size_t n_groups, ds_counts *out);
+    /* Adds to each sample's counts from a transposed tile. */
+    void (*count_samples)(const ds_tile *transposed, ds_counts *counts);
+    /* r2[i] is between marker `row` and marker `row` - 1 - i, over samples called at both; 0 where
+     * undefined. Rows before the first are the last of `before`. */
+    void (*correlate)(const ds_tile *before, const ds_tile *tile, size_t row, size_t n, float *r2);
+    /* Adds the counts of lanes `row` and `row` + 1 of `rows` against every lane of `columns` to
+     * out[0] and out[1]. Without `all`, only `called` and `differences`. */
+    void (*count_pairs)(const ds_strip *rows, const ds_strip *columns, size_t n_strips, size_t row,
+                        bool all, ds_pair_row *out);
+
+    /* Products with thin matrices of DS_LANES columns, whose rows are padded to a multiple of
+     * DS_TILE. The first sets a row for each marker of the tile from a row for each sample. The
+     * second adds to a row for each sample, for `n_panels` matrices laid one after another. */
+    void (*multiply_markers)(const ds_tile *tile, const ds_values *values, const float *thin,
+                             float *out);
+    void (*multiply_samples)(const ds_tile *tile, const ds_values *values, const float *thin,
+                             size_t n_panels, float *out);
+    /* Writes a tile as 16-bit integers, values x scale, from marker `at` of a panel of
+     * DS_GRAM_DEPTH markers: DS_GRAM_DEPTH / 2 words a sample. */
+    void (*gram_fill)(const ds_tile *tile, const ds_values *values, float scale, size_t at,
+                      uint32_t *panel);
+    /* Adds factor x the products of DS_GRAM_SIDE samples from `row` with as many from `column` to
+     * a square of floats. The scale must keep every product within 31 bits. */
+    void (*gram_add)(const uint32_t *panel, size_t row, size_t column, float factor, float *square);
+
+    /* One Newton step for the frequencies `p` of a transposed tile. `weights` is each sample's
+     * ploidy / 2. `hessian` is recomputed if `fresh`, and otherwise used as it was left. */
+    void (*admix_markers)(const ds_tile *transposed, size_t k, const float *q, const float *weights,
+                          bool fresh, float *hessian, float *p);
+    /* Adds the tile's part of each sample's likelihood, gradient and, unless NULL, Hessian. */
+    void (*admix_samples)(const ds_tile *tile, size_t k, const float *q, const float *p,
+                          ds_likelihoods *likelihoods, float *gradient, float *hessian);
+    /* One Newton step on the simplex for a block of Q. Overwrites `gradient`. */
+    void (*admix_step)(size_t k, const float *hessian, float *gradient, float *q);
+    /* Moves a block on by `momentum` times its change since `previous`, which becomes its present
+     * value. With `simplex` its columns are scaled to sum to 1. */
+    void (*admix_coast)(size_t k, float momentum, bool simplex, float *previous, float *block);
+    void (*add_floats)(const float *addend, size_t n, float *sum); /* n is a multiple of DS_LANES */
 } ds_kernels;
 
 /* The fastest set this processor runs, or the one that DEMESCOPE_KERNELS names if it runs that. */

@@ -17,6 +17,9 @@ typedef struct {
 
 ds_pca ds_pca_of(const ds_result *result);
 
+/* Adds the tables of `pca`, cut to at most `n_axes`. */
+void ds_pca_add_leading(ds_result *out, const ds_pca *pca, size_t n_axes);
+
 typedef struct {
     size_t n_axes; /* fewer are given if the data have fewer */
     uint64_t seed;

@@ -10,7 +10,8 @@ typedef struct {
     size_t n_pairs;
     const uint32_t *pairs; /* n_pairs x 2 rows of the view, the lower first */
     const double *kinship;
-    const double *ibs0; /* share of jointly called markers with opposite homozygotes */
+    const double *ibs0;  /* share of jointly called markers with opposite homozygotes */
+    const double *error; /* roughly the standard error of `kinship` for unrelated samples */
 } ds_kinship;
 
 ds_kinship ds_kinship_of(const ds_result *result);
@@ -18,8 +19,11 @@ ds_kinship ds_kinship_of(const ds_result *result);
 /* 0 for duplicates, 1 to 3, and 4 for anything more distant. */
 unsigned ds_kinship_degree(double kinship);
 
-/* Pairs with a haploid sample have no estimate. Errors: DS_ENOMEM, DS_ECANCELLED. */
-DS_MUST_CHECK ds_status ds_kinship_run(const ds_view *view, ds_task *task, ds_result *out);
+/* Pairs with a haploid sample have no estimate. On large data all pairs are screened on the markers
+ * with the most even `frequency`, which is by marker of the data set, and only those that may be
+ * related are counted in full. Errors: DS_ENOMEM, DS_ECANCELLED. */
+DS_MUST_CHECK ds_status ds_kinship_run(const ds_view *view, const float *frequency, ds_task *task,
+                                       ds_result *out);
 
 /* Fills `out` with roles that project enough of the fitted samples to leave no pair of the second
  * degree or closer. Errors: DS_ENOMEM. */

@@ -18,6 +18,7 @@ typedef enum {
     DS_PANEL,      /* ds_roles_of: who is fitted and who is projected */
     DS_SKETCH,     /* ds_pca_of: rough components that start other analyses */
     DS_PCA,        /* ds_pca_of */
+    DS_START,      /* ds_ancestry_of: where one run begins, from thinned markers */
     DS_FIT,        /* ds_ancestry_of: one run at one K */
     DS_ADMIXTURE,  /* ds_ancestry_of: the best run at K, its columns aligned with K - 1 */
     DS_TREE,       /* ds_tree_of */
@@ -30,8 +31,8 @@ typedef enum {
 
 typedef struct {
     ds_analysis analysis;
-    size_t k;   /* for DS_FIT, DS_ADMIXTURE and DS_BADMIXTURE; otherwise 0 */
-    size_t run; /* for DS_FIT, from 0; otherwise 0 */
+    size_t k;   /* for DS_START, DS_FIT, DS_ADMIXTURE and DS_BADMIXTURE; otherwise 0 */
+    size_t run; /* for DS_START and DS_FIT, from 0; otherwise 0 */
 } ds_request;
 
 /* Some samples of the data with their populations and options. Immutable; owned by the study and

@@ -16,5 +16,30 @@ extern const ds_kernels KERNEL(table);
 void KERNEL(pack_calls)(const uint8_t *calls, size_t n, uint64_t *one, uint64_t *two);
 void KERNEL(split_bed)(const uint8_t *bytes, size_t n, uint64_t *one, uint64_t *two);
 size_t KERNEL(parse_gt)(const char *text, size_t n, uint8_t *calls);
+void KERNEL(select_bits)(const uint64_t *a, const uint64_t *b, const uint64_t *keep, size_t words,
+                         uint64_t *a_out, uint64_t *b_out);
+void KERNEL(fill_row)(const uint64_t *one, const uint64_t *two, size_t row, ds_tile *tile);
+void KERNEL(transpose)(const uint64_t *plane, size_t stride, uint64_t *out);
+void KERNEL(count_groups)(const ds_tile *tile, const ds_segment *segments, const size_t *starts,
+                          size_t n_groups, ds_counts *out);
+void KERNEL(count_samples)(const ds_tile *transposed, ds_counts *counts);
+void KERNEL(correlate)(const ds_tile *before, const ds_tile *tile, size_t row, size_t n, float *r2);
+void KERNEL(count_pairs)(const ds_strip *rows, const ds_strip *columns, size_t n_strips, size_t row,
+                         bool all, ds_pair_row *out);
+void KERNEL(multiply_markers)(const ds_tile *tile, const ds_values *values, const float *thin,
+                              float *out);
+void KERNEL(multiply_samples)(const ds_tile *tile, const ds_values *values, const float *thin,
+                              size_t n_panels, float *out);
+void KERNEL(gram_fill)(const ds_tile *tile, const ds_values *values, float scale, size_t at,
+                       uint32_t *panel);
+void KERNEL(gram_add)(const uint32_t *panel, size_t row, size_t column, float factor,
+                      float *square);
+void KERNEL(admix_markers)(const ds_tile *transposed, size_t k, const float *q,
+                           const float *weights, bool fresh, float *hessian, float *p);
+void KERNEL(admix_samples)(const ds_tile *tile, size_t k, const float *q, const float *p,
+                           ds_likelihoods *likelihoods, float *gradient, float *hessian);
+void KERNEL(admix_step)(size_t k, const float *hessian, float *gradient, float *q);
+void KERNEL(admix_coast)(size_t k, float momentum, bool simplex, float *previous, float *block);
+void KERNEL(add_floats)(const float *addend, size_t n, float *sum);
 
 #endif

@@ -1,0 +1,19 @@
+/* Allele-sharing distance: the mean of |g - g'|, from 0 to 2, over markers called in both. */
+#ifndef DS_CLUSTER_DISTANCE_H
+#define DS_CLUSTER_DISTANCE_H
+
+#include "core/geno/view.h"
+
+/* Distances are kept as a lower triangle. This is the place of samples i > j. */
+static inline size_t ds_triangle_index(size_t i, size_t j)
+{
+    return i * (i - 1) / 2 + j;
+}
+
+/* With `ploidy_neutral`, twice the chance that two alleles drawn from the pair differ, which does
+ * not put haploid samples farther from everyone. A pair with no marker in common gets the mean
+ * distance, and a note. Errors: DS_ENOMEM, DS_ECANCELLED. */
+DS_MUST_CHECK ds_status ds_distances(const ds_view *view, bool ploidy_neutral, ds_task *task,
+                                     float *triangle);
+
+#endif

@@ -1,0 +1,177 @@
+#include "core/study/graph.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+typedef struct {
+    ds_request request;
+    ds_node *node;
+} memo;
+
+struct ds_graph_scope {
+    ds_scope scope; /* first, so that one converts to the other */
+    ds_graph_scope *older;
+    ds_key samples_key, labels_key;
+    size_t n_memos, capacity;
+    memo *memos;
+    uint32_t samples[];
+};
+
+static ds_key mix(ds_key key, const void *bytes, size_t length)
+{
+    const XXH128_hash_t part = XXH3_128bits(bytes, length);
+    const uint64_t both[] = {key.low, key.high, part.low64, part.high64};
+    const XXH128_hash_t hash = XXH3_128bits(both, sizeof both);
+    return (ds_key){hash.low64, hash.high64};
+}
+
+static ds_key mix_text(ds_key key, const char *text)
+{
+    return mix(key, text, strlen(text));
+}
+
+static ds_key mix_markers(ds_key key, const ds_marker *markers, size_t n)
+{
+    uint64_t fields[DS_SLAB_ROWS][2]; /* the struct's padding is not ours to read */
+    for (size_t j = 0; j < n; j++) {
+        uint32_t morgans;
+        memcpy(&morgans, &markers[j].morgans, sizeof morgans);
+        fields[j][0] = (uint64_t)markers[j].position;
+        fields[j][1] = (uint64_t)morgans << 32 | (uint32_t)markers[j].chrom;
+    }
+    return mix(key, fields, n * sizeof fields[0]);
+}
+
+ds_key ds_data_key(const ds_dataset *data)
+{
+    const ds_geno *geno = &data->geno;
+    ds_key key = mix((ds_key){0}, data->samples.ploidy, data->samples.n);
+    for (size_t j = 0; j < geno->n_markers; j += DS_SLAB_ROWS) {
+        const size_t n = ds_min(DS_SLAB_ROWS, geno->n_markers - j),
+                     plane = n * geno->words * sizeof(uint64_t);
+        key = mix_markers(mix(key, ds_geno_row(geno, j), 2 * plane), data->markers.at + j, n);
+        if (geno->phase_slabs)
+            key = mix(key, ds_geno_phase(geno, j), plane);
+    }
+    return key;
+}
+
+const ds_scope *ds_graph_add_scope(ds_graph *graph, const ds_scope *scope,
+                                   const char *const *labels, ds_key data_key)
+{
+    const size_t n = scope->n_samples;
+    ds_graph_scope *own = ds_alloc(1, sizeof *own + n * sizeof(uint32_t));
+    const char **inherited = ds_alloc(n, sizeof *inherited);
+    for (size_t i = 0; own && inherited && i < n; i++) {
+        own->samples[i] = scope->samples ? scope->samples[i] : (uint32_t)i;
+        inherited[i] = ds_factor_label(&scope->data->samples.pops, own->samples[i]);
+    }
+    ds_factor pops;
+    const bool complete = own && inherited && ds_factor_init(&pops, labels ? labels : inherited, n);
+    free(inherited);
+    if (!complete) {
+        free(own);
+        return NULL;
+    }
+    own->scope = (ds_scope){scope->data, scope->parent, n, own->samples, pops, scope->options};
+    own->samples_key = mix(data_key, own->samples, n * sizeof(uint32_t));
+    own->labels_key = mix((ds_key){0}, pops.of, n * sizeof *pops.of);
+    for (size_t level = 0; level < pops.levels.n; level++)
+        own->labels_key = mix_text(own->labels_key, pops.levels.at[level]);
+    own->older = graph->scopes;
+    graph->scopes = own;
+    return &own->scope;
+}
+
+static bool is_listed(const char *list, const char *name)
+{
+    const size_t length = strlen(name);
+    for (const char *at = list; (at = strstr(at, name)); at += length)
+        if ((at == list || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
+            return true;
+    return false;
+}
+
+static bool find_key(const ds_graph_scope *own, ds_node *node)
+{
+    const ds_analysis_row *row = &ds_analyses[node->request.analysis];
+    ds_text recipe = {0};
+    ds_text_printf(&recipe, "%s %u %zu %zu", row->name, row->version, node->request.k,
+                   node->request.run);
+    for (const ds_option *option = ds_option_table; option < ds_option_table + ds_n_options;
+         option++) {
+        if (is_listed(row->options, option->name)) {
+            ds_text_printf(&recipe, " %s=", option->name);
+            ds_option_format(option, &own->scope.options, &recipe);
+        }
+    }
+    node->key = mix_text(own->samples_key, ds_text_string(&recipe));
+    if (row->uses_labels)
+        node->key = mix(node->key, &own->labels_key, sizeof(ds_key));
+    for (size_t i = 0; i < node->n_inputs; i++)
+        node->key = mix(node->key, &node->inputs[i]->key, sizeof(ds_key));
+    const bool complete = !recipe.failed;
+    ds_text_free(&recipe);
+    return complete;
+}
+
+static ds_node *make_node(ds_graph *graph, const ds_graph_scope *own, ds_request request)
+{
+    ds_inputs inputs = {0};
+    if (ds_analyses[request.analysis].list_inputs)
+        ds_analyses[request.analysis].list_inputs(&own->scope, request, &inputs);
+    ds_node *node = ds_alloc(1, sizeof *node + inputs.n * sizeof(ds_node *));
+    if (!node)
+        return NULL;
+    *node = (ds_node){.request = request,
+                      .scope = &own->scope,
+                      .n_inputs = inputs.n,
+                      .inputs = (ds_node **)(node + 1)};
+    bool complete = true;
+    for (size_t i = 0; complete && i < inputs.n; i++)
+        complete = (node->inputs[i] =
+                        ds_graph_node(graph, inputs.at[i].scope, inputs.at[i].request)) != NULL;
+    complete = complete && find_key(own, node);
+    ds_node *same = complete ? graph->newest : NULL;
+    while (same && (same->key.low != node->key.low || same->key.high != node->key.high))
+        same = same->older;
+    if (!complete || same) {
+        free(node);
+        return same;
+    }
+    node->older = graph->newest;
+    return graph->newest = node;
+}
+
+ds_node *ds_graph_node(ds_graph *graph, const ds_scope *scope, ds_request request)
+{
+    ds_graph_scope *own = (ds_graph_scope *)scope;
+    for (size_t i = 0; i < own->n_memos; i++) {
+        const ds_request known = own->memos[i].request;
+        if (known.analysis == request.analysis && known.k == request.k && known.run == request.run)
+            return own->memos[i].node;
+    }
+    ds_node *node = make_node(graph, own, request);
+    if (node && ds_reserve(&own->memos, &own->capacity, own->n_memos + 1, sizeof(memo)))
+        own->memos[own->n_memos++] = (memo){request, node};
+    return node;
+}
+
+void ds_graph_free(ds_graph *graph)
+{
+    while (graph->newest) {
+        ds_node *node = graph->newest;
+        graph->newest = node->older;
+        ds_result_release(node->result);
+        free(node->message);
+        free(node);
+    }
+    while (graph->scopes) {
+        ds_graph_scope *own = graph->scopes;
+        graph->scopes = own->older;
+        ds_factor_free(&own->scope.pops);
+        free(own->memos);
+        free(own);
+    }
+}
