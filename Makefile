@@ -91,9 +91,10 @@ sanitize:
 	@ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
 	    $(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize CFLAGS="-O1 -g $(SANITIZERS)"
 
+PYTHON ?= $(shell python3 -c 'import numpy' 2>/dev/null && echo python3 || echo /usr/bin/python3)
 bench:
 	@$(MAKE) $(AGAIN) all
-	@tests/bench/bench.py --program $(BUILD)/demescope $(JOBS)
+	@$(PYTHON) tests/bench/bench.py --program $(BUILD)/demescope $(JOBS)
 
 install: all
 	install -D -m 755 $(BUILD)/demescope "$(DESTDIR)$(PREFIX)/bin/demescope"
