@@ -90,14 +90,14 @@ ds_status ds_input_fill(ds_input *input, size_t wanted, ds_task *task)
     if (input->ended || ds_input_unread(input) >= wanted)
         return DS_OK;
     const size_t limit = wanted + DS_STREAM_ROOM;
-    if (!ds_reserve(&input->bytes, &input->capacity, limit + 1, 1))
+    if (!ds_reserve(&input->bytes, &input->capacity, limit + DS_WINDOW_SLACK, 1))
         return ds_no_memory(task, "reading a file");
     memmove(input->bytes, input->bytes + input->start, ds_input_unread(input));
     input->end -= input->start;
     input->start = input->no_lf = input->no_cr = 0;
     while (!input->ended && input->end < wanted)
         DS_TRY(ds_stream_read(input, limit - input->end, task));
-    input->bytes[input->end] = '\0';
+    memset(input->bytes + input->end, 0, DS_WINDOW_SLACK);
     return DS_OK;
 }
 

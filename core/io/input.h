@@ -10,6 +10,8 @@
 /* The most that one line or record may hold. */
 enum { DS_MAX_RECORD_BYTES = 1 << 30 };
 
+enum { DS_WINDOW_SLACK = 8 };
+
 typedef struct ds_stream ds_stream;
 
 typedef struct {
@@ -17,7 +19,8 @@ typedef struct {
     uint64_t size; /* on disk; 0 for a pipe */
     bool seekable; /* an uncompressed regular file, for ds_input_read_at */
 
-    /* The unread bytes are bytes[start..end), followed by a NUL. Readers advance `start`. */
+    /* The unread bytes are bytes[start..end), then DS_WINDOW_SLACK NULs. Readers advance `start`.
+     */
     char *bytes;
     size_t start, end, capacity;
     bool ended; /* nothing follows `end` */

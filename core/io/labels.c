@@ -1,23 +1,291 @@
 #include "core/io/labels.h"
 
-#include "core/io/lines.h"
+#include "core/io/builder.h"
+#include "core/io/layout.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { N_EXAMPLES = 3 };
+
+typedef struct {
+    const char *path;
+    ds_dataset *data;
+    ds_layout layout;
+    size_t *row_of;      /* by sample, or DS_ABSENT */
+    const char **values; /* scratch, by sample */
+} labelling;
+
+/* A count with its first few cases. */
+typedef struct {
+    size_t n;
+    ds_text text;
+} examples;
+
+static void add_example(examples *list, const char *name)
+{
+    if (list->n < N_EXAMPLES)
+        ds_text_printf(&list->text, "%s'%.80s'", list->n ? ", " : "", name);
+    if (list->n++ == N_EXAMPLES)
+        ds_text_printf(&list->text, ", ...");
+}
+
+static void note_examples(ds_dataset *data, const char *what, examples *list)
+{
+    if (list->n)
+        ds_dataset_note(data, "%s: %s (%s).", what, ds_count(list->n).text,
+                        ds_text_string(&list->text));
+    ds_text_free(&list->text);
+}
+
+static const char *value_at(const ds_sheet *sheet, size_t row, size_t column)
+{
+    const char *cell = row == DS_ABSENT ? "" : ds_sheet_cell(sheet, row, column);
+    return ds_is_missing_value(cell) ? "" : cell;
+}
+
+/* Also leaves the column in `values`. */
+static bool read_factor(const labelling *job, size_t column, ds_factor *factor)
+{
+    for (size_t i = 0; i < job->data->samples.n; i++)
+        job->values[i] = value_at(&job->layout.sheet, job->row_of[i], column);
+    return ds_factor_init(factor, job->values, job->data->samples.n);
+}
+
+static bool parse_numbers(const labelling *job, char point, double *numbers)
+{
+    /* Where commas could separate thousands, "1,234" alone proves nothing. */
+    bool certain = point == '.' || job->layout.sheet.separator == ';';
+    for (size_t i = 0; i < job->data->samples.n; i++) {
+        const char *value = job->values[i], *comma = strchr(value, ',');
+        numbers[i] = NAN;
+        if (*value && !ds_parse_number(value, point, &numbers[i]))
+            return false;
+        certain |= comma && strlen(comma + 1) != 3;
+    }
+    return certain;
+}
+
+static bool add_column(const labelling *job, size_t index)
+{
+    ds_samples *samples = &job->data->samples;
+    ds_column *column = &samples->columns[samples->n_columns];
+    if (!read_factor(job, index, &column->values))
+        return false;
+    if (column->values.levels.n == 0) {
+        ds_factor_free(&column->values);
+        return true;
+    }
+    samples->n_columns++;
+    const char *heading = ds_layout_heading(&job->layout, index);
+    ds_text name = {0};
+    if (*heading)
+        ds_text_append(&name, heading, strlen(heading));
+    else
+        ds_text_printf(&name, "column %zu", index + 1);
+    column->name = name.bytes;
+    if (name.failed || !(column->numbers = ds_alloc(samples->n, sizeof *column->numbers)))
+        return false;
+    if (!parse_numbers(job, '.', column->numbers) && !parse_numbers(job, ',', column->numbers)) {
+        free(column->numbers);
+        column->numbers = NULL;
+    }
+    return true;
+}
+
+static ds_status set_populations(const labelling *job, size_t column, ds_task *task)
+{
+    ds_samples *samples = &job->data->samples;
+    ds_factor_free(&samples->pops);
+    if (!read_factor(job, column, &samples->pops))
+        return ds_no_memory(task, "labels");
+    examples absent = {0}, blank = {0};
+    for (size_t i = 0; i < samples->n; i++)
+        if (samples->pops.of[i] == DS_NO_LEVEL)
+            add_example(job->row_of[i] == DS_ABSENT ? &absent : &blank, samples->ids.at[i]);
+    note_examples(job->data, "Samples not in the sample table, kept without a population", &absent);
+    note_examples(job->data, "Samples whose population is blank or NA, kept without one", &blank);
+    return DS_OK;
+}
+
+/* An unquoted separator inside a name would shift or cut the population. */
+static ds_status check_widths(const labelling *job, ds_task *task)
+{
+    const ds_layout *layout = &job->layout;
+    const ds_sheet *sheet = &layout->sheet;
+    const bool headed = layout->header != DS_ABSENT, blanks = sheet->separator == DS_BLANKS;
+    size_t expected = headed ? sheet->rows[layout->header].n_cells + layout->header_shift : 0;
+    if (sheet->separator == '\t' || (!headed && !blanks))
+        return DS_OK;
+    for (size_t row = 0; row < sheet->n_rows; row++) {
+        const size_t width = sheet->rows[row].width;
+        if (layout->sample_of[row] < 0 || width < 2)
+            continue;
+        expected = expected ? expected : width;
+        if (width > expected || (!headed && width < expected))
+            return ds_bad_line(task, job->path, sheet->rows[row].line,
+                               "found %zu cells where %s has %zu. Put quotes around names that "
+                               "hold '%c', or separate the columns with tabs",
+                               width, headed ? "the header" : "the first row", expected,
+                               sheet->separator);
+    }
+    return DS_OK;
+}
+
+static ds_status assign_rows(const labelling *job, ds_task *task)
+{
+    const ds_layout *layout = &job->layout;
+    const ds_sheet *sheet = &layout->sheet;
+    for (size_t row = 0; row < sheet->n_rows; row++) {
+        const int32_t sample = layout->sample_of[row];
+        if (sample < 0)
+            continue;
+        const size_t earlier = job->row_of[sample];
+        const char *was = value_at(sheet, earlier, layout->pop_column);
+        const char *is = value_at(sheet, row, layout->pop_column);
+        if (*was && *is && strcmp(was, is) != 0)
+            return ds_bad_line(task, job->path, sheet->rows[row].line,
+                               "sample '%.200s' is listed twice, in conflict: as '%.80s' here and "
+                               "as '%.80s' on line %llu",
+                               job->data->samples.ids.at[sample], is, was,
+                               (unsigned long long)sheet->rows[earlier].line);
+        job->row_of[sample] = *was ? earlier : row;
+    }
+    return DS_OK;
+}
+
+static void note_matches(const labelling *job)
+{
+    const ds_layout *layout = &job->layout;
+    const char *heading = ds_layout_heading(layout, layout->pop_column);
+    ds_text_printf(&job->data->notes,
+                   "The sample table matches %s of %s samples; populations come from ",
+                   ds_count(layout->n_matched).text, ds_count(job->data->samples.n).text);
+    if (*heading)
+        ds_dataset_note(job->data, "its column '%.80s'.", heading);
+    else
+        ds_dataset_note(job->data, "its column %zu.", layout->pop_column + 1);
+    examples strays = {0};
+    for (size_t row = layout->first_row; row < layout->sheet.n_rows; row++) {
+        const char *id = ds_sheet_cell(&layout->sheet, row, layout->id_column);
+        if (layout->sample_of[row] < 0 && *id && !layout->sheet.rows[row].commented)
+            add_example(&strays, id);
+    }
+    note_examples(job->data, "Rows of the sample table that match no sample", &strays);
+}
+
+static ds_status read_table(const labelling *job, ds_task *task)
+{
+    const ds_layout *layout = &job->layout;
+    ds_samples *samples = &job->data->samples;
+    DS_TRY(check_widths(job, task));
+    DS_TRY(assign_rows(job, task));
+    note_matches(job);
+    DS_TRY(set_populations(job, layout->pop_column, task));
+    bool complete = (samples->columns = ds_alloc(layout->sheet.width, sizeof(ds_column))) != NULL;
+    for (size_t column = 0; complete && column < layout->sheet.width; column++)
+        if (column != layout->id_column && column != layout->pop_column)
+            complete = add_column(job, column);
+    return complete ? DS_OK : ds_no_memory(task, "the sample table");
+}
+
+static ds_status refuse_strangers(const labelling *job, ds_task *task)
+{
+    const ds_sheet *sheet = &job->layout.sheet;
+    const ds_samples *samples = &job->data->samples;
+    examples theirs = {0}, ours = {0};
+    for (size_t row = sheet->n_rows > 1; row < sheet->n_rows; row++)
+        add_example(&theirs, ds_sheet_cell(sheet, row, 0));
+    for (size_t i = 0; i < samples->n; i++)
+        add_example(&ours, samples->ids.at[i]);
+    const ds_status status =
+        ds_bad_file(task, job->path,
+                    "none of its rows matches a sample ID. It has %s where the genotypes have %s",
+                    ds_text_string(&theirs.text), ds_text_string(&ours.text));
+    ds_text_free(&theirs.text);
+    ds_text_free(&ours.text);
+    return status;
+}
+
+/* With no IDs to go by, make sure that this is a list of populations and not a table of other
+ * samples: populations repeat, and IDs do not. */
+static ds_status check_list(const labelling *job, ds_task *task)
+{
+    const ds_sheet *sheet = &job->layout.sheet;
+    ds_names distinct = {0};
+    size_t n_ids = 0, n_split = 0;
+    bool complete = true;
+    for (size_t row = 0; complete && row < sheet->n_rows; row++) {
+        const char *cell = ds_sheet_cell(sheet, row, 0);
+        complete = ds_names_add(&distinct, cell) >= 0;
+        n_ids += ds_names_find(&job->data->samples.ids, cell) >= 0;
+        n_split += strpbrk(cell, " ,;|") != NULL;
+    }
+    const bool repeats = 4 * distinct.n <= 3 * sheet->n_rows;
+    ds_names_free(&distinct);
+    if (!complete)
+        return ds_no_memory(task, "labels");
+    if (!repeats && 2 * n_ids > sheet->n_rows)
+        return ds_bad_file(task, job->path, "it lists sample IDs but no populations beside them");
+    if (sheet->width > 1 || (!repeats && 2 * n_split > sheet->n_rows))
+        return refuse_strangers(job, task);
+    return DS_OK;
+}
+
+static ds_status read_list(const labelling *job, ds_task *task)
+{
+    const ds_sheet *sheet = &job->layout.sheet;
+    const size_t n_samples = job->data->samples.n;
+    DS_TRY(check_list(job, task));
+    size_t n = 0;
+    for (size_t row = 0; row < sheet->n_rows; row++) {
+        if (sheet->rows[row].commented ||
+            (n == 0 && ds_heads_populations(ds_sheet_cell(sheet, row, 0))))
+            continue;
+        if (n < n_samples)
+            job->row_of[n] = row;
+        n++;
+    }
+    if (n != n_samples)
+        return ds_bad_file(task, job->path,
+                           "it has %zu labels for %zu samples. With no column of IDs to match, it "
+                           "needs a line for each sample, in order",
+                           n, n_samples);
+    ds_dataset_note(job->data,
+                    "The sample table has no IDs: its labels are taken in sample order.");
+    return set_populations(job, 0, task);
+}
+
+static ds_status label_samples(labelling *job, const char *text, ds_task *task)
+{
+    const ds_samples *samples = &job->data->samples;
+    const ds_sheet *sheet = &job->layout.sheet;
+    if (!job->row_of || !job->values || !ds_layout_init(&job->layout, text, samples))
+        return ds_no_memory(task, "the sample table");
+    if (sheet->open_quote)
+        return ds_bad_line(task, job->path, sheet->open_quote, "a quotation mark is never closed");
+    if (sheet->width > DS_MAX_SHEET_COLUMNS)
+        return ds_bad_file(task, job->path, "more columns than the limit of %s",
+                           ds_count(DS_MAX_SHEET_COLUMNS).text);
+    for (size_t i = 0; i < samples->n; i++)
+        job->row_of[i] = DS_ABSENT;
+    return job->layout.n_matched ? read_table(job, task) : read_list(job, task);
+}
 
 ds_status ds_read_labels(ds_input *input, ds_dataset *data, ds_task *task)
 {
-    ds_samples *samples = &data->samples;
-    ds_factor_free(&samples->pops);
-    if (!ds_factor_init(&samples->pops, NULL, samples->n))
-        return ds_no_memory(task, "labels");
-    for (;;) {
-        ds_line line;
-        char *fields[2];
-        DS_TRY(ds_read_line(input, task, &line));
-        if (!line.text)
-            return DS_OK;
-        if (ds_split(&line.text, DS_BLANKS, fields, 2) < 2)
-            continue;
-        const int32_t sample = ds_names_find(&samples->ids, fields[0]);
-        if (sample >= 0)
-            samples->pops.of[sample] = ds_names_add(&samples->pops.levels, fields[1]);
-    }
+    ds_arena arena = {0};
+    labelling job = {.path = input->path,
+                     .data = data,
+                     .row_of = DS_NEW(&arena, size_t, data->samples.n),
+                     .values = DS_NEW(&arena, const char *, data->samples.n)};
+    ds_text text = {0};
+    ds_status status = ds_read_sheet_text(input, task, &text);
+    if (status == DS_OK)
+        status = label_samples(&job, ds_text_string(&text), task);
+    ds_layout_free(&job.layout);
+    ds_text_free(&text);
+    ds_arena_free(&arena);
+    return status;
 }

@@ -169,3 +169,12 @@ bool ds_parse_number(const char *text, char point, double *value)
     *value = sign * digits;
     return true;
 }
+
+bool ds_parse_position(const char *text, int64_t *position)
+{
+    double value;
+    if (!ds_parse_number(text, '.', &value) || value > 1e15)
+        return false;
+    *position = value > 0 ? (int64_t)value : 0;
+    return true;
+}

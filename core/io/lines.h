@@ -42,4 +42,7 @@ bool ds_is_missing_value(const char *text);
 /* Reads all of `text` as a finite decimal number, in any locale. `point` is '.' or ','. */
 bool ds_parse_number(const char *text, char point, double *value);
 
+/* Base pairs, also as R writes them (1e+05). PLINK's negative positions give 0, for unknown. */
+bool ds_parse_position(const char *text, int64_t *position);
+
 #endif

@@ -8,7 +8,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-static const ds_format *const formats[] = {&ds_bed_format};
+static const ds_format *const formats[] = {&ds_bed_format, &ds_vcf_format, &ds_bcf_format};
 static const char *const compressions[] = {"", ".gz", ".bgz", ".zst"};
 static const double READING_SHARE = 0.98;
 

@@ -24,6 +24,7 @@ enum {
     DS_CALL_UNPHASED = 16,
     DS_CALL_DIPLOID = 32,
     DS_CALL_HAPLOID = 64,
+    DS_CALL_UNREAD = 255,
 };
 
 /* The members of a group of samples that lie in one word of a tile. */
@@ -79,9 +80,12 @@ typedef struct {
     /* Both fill ceil(n / 64) words of each plane of geno.h, leaving unused bits undefined. */
     void (*pack_calls)(const uint8_t *calls, size_t n, uint64_t *one, uint64_t *two);
     void (*split_bed)(const uint8_t *bytes, size_t n, uint64_t *one, uint64_t *two);
-    /* Reads up to n VCF calls of four bytes each, such as "0|1\t" and "./.\t", as flagged calls.
-     * Returns how many it read before one of another shape; later calls may be overwritten. */
-    size_t (*parse_gt)(const char *text, size_t n, uint8_t *calls);
+    /* Copies the first four bytes of each of the first n tab-separated fields, reading up to four
+     * bytes past `length`. Returns the number of fields, however many. */
+    size_t (*gather_heads)(const char *text, size_t length, size_t n, char *heads);
+    /* Reads n VCF calls of four bytes, such as "0|1" or "./." and then a tab or `end`, as flagged
+     * calls. Any other shape gives DS_CALL_UNREAD; returns whether there was none. */
+    bool (*parse_gt)(const char *text, size_t n, char end, uint8_t *calls);
 
     /* Packs the bits of two planes that `keep` selects, clearing the rest of the last word. */
     void (*select_bits)(const uint64_t *a, const uint64_t *b, const uint64_t *keep, size_t words,

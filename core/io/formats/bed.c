@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { HEADER_BYTES = 3, CHUNK_BYTES = 1 << 18 };
+enum { HEADER_BYTES = 3, CHUNK_BYTES = 1 << 18, ROWS_TO_CHECK = 256 };
 
 typedef struct {
     const ds_input *input;
@@ -47,6 +47,27 @@ static ds_status read_chunk(void *context, size_t item, size_t slot, ds_task *ta
     return DS_OK;
 }
 
+/* A .fam short of up to three lines can fit the size, and would shift every ID after the gap.
+ * Writers pad rows with one constant, so padding that varies is a sample. */
+static ds_status check_padding(const bed_job *job, ds_task *task)
+{
+    const ds_input *input = job->input;
+    const size_t n_used = job->builder->n_samples % 4;
+    const size_t n_rows = ds_min(job->builder->n_records, ROWS_TO_CHECK);
+    uint8_t first = 0, last;
+    for (size_t r = 0; n_used && r < n_rows; r++) {
+        DS_TRY(
+            ds_input_read_at(input, HEADER_BYTES + (r + 1) * job->row_bytes - 1, &last, 1, task));
+        first = r ? first : last;
+        if ((first ^ last) >> 2 * n_used)
+            return ds_bad_file(
+                task, input->path,
+                "it holds more samples than the %s of the .fam: the two do not match",
+                ds_count(job->builder->n_samples).text);
+    }
+    return DS_OK;
+}
+
 static ds_status read_genotypes(const ds_input *input, ds_builder *builder, ds_task *task)
 {
     bed_job job = {input, builder, .row_bytes = ds_ceil_div(builder->n_samples, 4)};
@@ -58,6 +79,7 @@ static ds_status read_genotypes(const ds_input *input, ds_builder *builder, ds_t
                            "match",
                            ds_count(input->size).text, ds_count(builder->n_samples).text,
                            ds_count(builder->n_records).text, ds_count(size).text);
+    DS_TRY(check_padding(&job, task));
     DS_TRY(ds_builder_make_rows(builder, task));
     job.chunk_rows = ds_ceil_div(CHUNK_BYTES, job.row_bytes);
     if (!(job.buffers = ds_alloc(ds_slots(task), job.chunk_rows * job.row_bytes)))

@@ -103,16 +103,17 @@ ds_status ds_read_bim(ds_input *input, ds_builder *builder, ds_task *task)
                                 "expected 6 columns (chromosome, ID, cM, position, two alleles) "
                                 "but found %s",
                                 n > N_COLUMNS ? "more" : ds_count(n).text);
-        double centimorgans = 0, position;
+        double centimorgans = 0;
+        int64_t position;
         if (n == N_COLUMNS && !ds_parse_number(fields[2], '.', &centimorgans) &&
             !ds_is_missing_value(fields[2]))
             return ds_bad_input(task, input, "'%.40s' is not a distance in cM", fields[2]);
-        if (!ds_parse_number(fields[n - 3], '.', &position) || position > 1e15)
+        if (!ds_parse_position(fields[n - 3], &position))
             return ds_bad_input(task, input, "'%.40s' is not a position", fields[n - 3]);
         const ds_record record = {.chrom = fields[0],
                                   .id = fields[1],
                                   .morgans = (float)ds_clamp(centimorgans / 100, -1e9, 1e9),
-                                  .position = position > 0 ? (int64_t)position : 0,
+                                  .position = position,
                                   .counted = allele(fields[n - 2]),
                                   .other = allele(fields[n - 1])};
         DS_TRY(ds_builder_add_record(builder, input, &record, task));

@@ -7,6 +7,7 @@ const ds_kernels KERNEL(table) = {
     .name = NAME_OF(DS_ISA),
     .pack_calls = KERNEL(pack_calls),
     .split_bed = KERNEL(split_bed),
+    .gather_heads = KERNEL(gather_heads),
     .parse_gt = KERNEL(parse_gt),
     .select_bits = KERNEL(select_bits),
     .fill_row = KERNEL(fill_row),
