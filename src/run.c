@@ -128,7 +128,7 @@ static void report_missing(job *run, const cli_output *output, size_t k, bool is
     ds_text_printf(&what, "%s", output->name);
     if (k)
         ds_text_printf(&what, " at K=%zu", k);
-    ds_text_printf(&line, "%s%s: %s", is_error ? "" : "skipped ", ds_text_string(&what), why);
+    ds_text_printf(&line, "%s%s: %s", is_error ? "" : "Skipped ", ds_text_string(&what), why);
     if (is_error) {
         cli_print_error(ds_text_string(&line));
         ds_text_printf(&run->failed, "%s%s", run->failed.length ? ", " : "", ds_text_string(&what));

@@ -27,18 +27,24 @@ struct ds_bundle {
 };
 
 typedef struct {
-    char text[PATH_MAX + NAME_MAX + 2];
+    char text[PATH_MAX + NAME_MAX + 3];
 } file_path;
 
 typedef enum { ABSENT, OURS, INPUT, CHANGED, FOREIGN } standing;
 
-static file_path path_of(const ds_bundle *bundle, const char *name)
+/* A path that is cut short is still longer than the system takes, so it names no other file. */
+static file_path join(const char *folder, const char *name)
 {
     file_path path;
-    const bool slash = bundle->folder[strlen(bundle->folder) - 1] == '/';
-    snprintf(path.text, sizeof path.text, "%s%s%.*s", bundle->folder, slash ? "" : "/",
-             NAME_MAX + 1, name);
+    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    snprintf(path.text, sizeof path.text, "%.*s%s%.*s", PATH_MAX, folder, slash, NAME_MAX + 1,
+             name);
     return path;
+}
+
+static file_path path_of(const ds_bundle *bundle, const char *name)
+{
+    return join(bundle->folder, name);
 }
 
 static json_t *earlier_files(const ds_bundle *bundle)
@@ -194,9 +200,9 @@ ds_status ds_bundle_end(ds_bundle *bundle, json_t *about, ds_task *task)
     return status;
 }
 
-/* Sorts the earlier files: those to go are named in `doomed`, those kept are added to `files`. */
+/* Sorts the earlier files: each that is not rewritten joins `files` or `outdated`. */
 static ds_status judge_earlier(ds_bundle *bundle, const json_t *record,
-                               ds_still_valid_fn *still_valid, json_t *files, json_t *doomed,
+                               ds_still_valid_fn *still_valid, json_t *files, json_t *outdated,
                                ds_task *task)
 {
     const char *name;
@@ -213,14 +219,14 @@ static ds_status judge_earlier(ds_bundle *bundle, const json_t *record,
         if (found != OURS && rewritten)
             return refuse(bundle, name, found, task);
         if (found != OURS) {
-            ds_note(task, "left %s alone; %s does not describe it", path_of(bundle, name).text,
+            ds_note(task, "%s was left alone; %s does not describe it.", path_of(bundle, name).text,
                     bundle->record_name);
         } else if (!rewritten && still_valid && still_valid(record, bundle->earlier, entry)) {
             if (!json_object_get(entry, "command"))
                 json_object_set(entry, "command", json_object_get(bundle->earlier, "command"));
             failed = json_object_set(files, name, entry);
-        } else {
-            failed = json_object_set_new(doomed, name, json_boolean(rewritten));
+        } else if (!rewritten) {
+            failed = json_object_set(outdated, name, entry);
         }
         if (failed)
             return ds_no_memory(task, "the list of files");
@@ -228,30 +234,10 @@ static ds_status judge_earlier(ds_bundle *bundle, const json_t *record,
     return DS_OK;
 }
 
-static ds_status remove_earlier(const ds_bundle *bundle, json_t *doomed, ds_task *task)
-{
-    const char *name, *example = NULL;
-    json_t *rewritten;
-    size_t n_stale = 0;
-    json_object_foreach (doomed, name, rewritten) {
-        if (unlinkat(bundle->descriptor, name, 0) != 0)
-            return ds_fail(task, DS_EIO, "cannot remove %s: %s", path_of(bundle, name).text,
-                           strerror(errno));
-        if (json_is_false(rewritten) && n_stale++ == 0)
-            example = name;
-    }
-    if (n_stale == 1)
-        ds_note(task, "removed %s, which came from other data or options", example);
-    else if (n_stale > 1)
-        ds_note(task, "removed %s and %zu more, which came from other data or options", example,
-                n_stale - 1);
-    return DS_OK;
-}
-
-static ds_status stage_record(const ds_bundle *bundle, const json_t *record, json_t *files,
+static ds_status stage_record(const char *path, const json_t *record, json_t *files,
                               ds_output *output, ds_task *task)
 {
-    DS_TRY(ds_output_open(output, path_of(bundle, bundle->record_name).text, task));
+    DS_TRY(ds_output_open(output, path, task));
     json_t *whole = json_pack("{ss si}", "program", PROGRAM, "format_version", DS_RECORD_VERSION);
     const bool failed = json_object_update_new(whole, json_deep_copy(record)) ||
                         json_object_set(whole, "files", files) ||
@@ -262,24 +248,76 @@ static ds_status stage_record(const ds_bundle *bundle, const json_t *record, jso
     return failed ? ds_no_memory(task, "the record") : DS_OK;
 }
 
+static ds_status make_attic(const ds_bundle *bundle, file_path *attic, ds_task *task)
+{
+    for (unsigned n = 1;; n++) {
+        char name[32];
+        snprintf(name, sizeof name, "earlier.%u", n);
+        *attic = path_of(bundle, name);
+        if (mkdir(attic->text, 0777) == 0)
+            return DS_OK;
+        if (errno != EEXIST)
+            return ds_fail(task, DS_EIO, "cannot make %s: %s", attic->text, strerror(errno));
+    }
+}
+
+/* Outdated results may have taken hours, so they move to a folder with a record of their own. */
+static ds_status set_aside(const ds_bundle *bundle, json_t *outdated, ds_task *task)
+{
+    file_path attic;
+    if (json_object_size(outdated) == 0)
+        return DS_OK;
+    DS_TRY(make_attic(bundle, &attic, task));
+    ds_output record = {0};
+    ds_status status = stage_record(join(attic.text, bundle->record_name).text, bundle->earlier,
+                                    outdated, &record, task);
+    if (status == DS_OK)
+        status = ds_output_publish(&record, false, task);
+    ds_output_free(&record);
+    DS_TRY(status);
+    const char *name;
+    json_t *entry;
+    json_object_foreach (outdated, name, entry)
+        if (rename(path_of(bundle, name).text, join(attic.text, name).text) != 0)
+            return ds_fail(task, DS_EIO, "cannot move %s: %s", path_of(bundle, name).text,
+                           strerror(errno));
+    ds_note(task, "Results from other data or options were moved to %s.", attic.text);
+    return DS_OK;
+}
+
+static ds_status remove_rewritten(const ds_bundle *bundle, ds_task *task)
+{
+    const char *name;
+    json_t *entry;
+    json_object_foreach (bundle->files, name, entry)
+        if (json_object_get(earlier_files(bundle), name) &&
+            unlinkat(bundle->descriptor, name, 0) != 0 && errno != ENOENT)
+            return ds_fail(task, DS_EIO, "cannot replace %s: %s", path_of(bundle, name).text,
+                           strerror(errno));
+    return DS_OK;
+}
+
 /* Old files go, then the record changes, then new files come. Wherever this is cut short, each file
  * that is present is one that the record describes. */
 ds_status ds_bundle_commit(ds_bundle *bundle, const json_t *record, ds_still_valid_fn *still_valid,
                            ds_task *task)
 {
-    json_t *files = json_copy(bundle->files), *doomed = json_object();
+    json_t *files = json_copy(bundle->files), *outdated = json_object();
     ds_output staged = {0};
-    ds_status status = judge_earlier(bundle, record, still_valid, files, doomed, task);
+    ds_status status = judge_earlier(bundle, record, still_valid, files, outdated, task);
     if (status == DS_OK)
-        status = stage_record(bundle, record, files, &staged, task);
+        status =
+            stage_record(path_of(bundle, bundle->record_name).text, record, files, &staged, task);
     if (status == DS_OK)
-        status = remove_earlier(bundle, doomed, task);
+        status = set_aside(bundle, outdated, task);
+    if (status == DS_OK)
+        status = remove_rewritten(bundle, task);
     if (status == DS_OK)
         status = ds_output_publish(&staged, bundle->earlier != NULL, task);
     for (size_t i = 0; status == DS_OK && i < bundle->n_outputs; i++)
         status = ds_output_publish(&bundle->outputs[i], false, task);
     ds_output_free(&staged);
-    json_decref(doomed);
+    json_decref(outdated);
     json_decref(files);
     return status;
 }

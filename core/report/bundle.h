@@ -1,7 +1,7 @@
 /* Files that are written together, with a JSON record that lists them with their checksums.
  *
  * The record is how a later bundle tells demescope's files from the user's: a file is ours only
- * while it is listed and unchanged. Nothing else is ever replaced or removed. */
+ * while it is listed and unchanged. Nothing else is ever replaced or moved. */
 #ifndef DS_REPORT_BUNDLE_H
 #define DS_REPORT_BUNDLE_H
 
@@ -41,8 +41,8 @@ DS_MUST_CHECK ds_status ds_bundle_end(ds_bundle *bundle, json_t *about, ds_task 
 typedef bool ds_still_valid_fn(const json_t *record, const json_t *earlier, const json_t *entry);
 
 /* Gives every file its name and writes `record`, with the list of files added. Earlier files that
- * were not written again are removed, with a note, unless `still_valid` (which may be NULL) says
- * to keep them; the record then gives the command that made them. */
+ * were not written again move to a new folder earlier.N, with a note, unless `still_valid` (which
+ * may be NULL) says to keep them; the record then gives the command that made them. */
 DS_MUST_CHECK ds_status ds_bundle_commit(ds_bundle *bundle, const json_t *record,
                                          ds_still_valid_fn *still_valid, ds_task *task);
 

@@ -182,7 +182,7 @@ TEST(an_unsupported_analysis_is_an_error_only_if_named)
 {
     make_cohort();
     write_text_file(scratch_path("labels").text, "A-01\tA\nA-02\tA\nA-03\tA\n");
-    ASSERT_ENDS(ANALYSE("--pops", scratch_path("labels").text, "--k", "2"), 0, "skipped fst: ");
+    ASSERT_ENDS(ANALYSE("--pops", scratch_path("labels").text, "--k", "2"), 0, "Skipped fst: ");
     ASSERT_HAS(result("samples.tsv"), "\nB-01\tNA\t");
     ASSERT_ENDS(ANALYSE("--pops", scratch_path("labels").text, "--only", "qc,fst"), 1,
                 "no result for fst");
@@ -196,10 +196,12 @@ TEST(earlier_results_stay_only_while_they_are_true)
     ASSERT_ENDS(ANALYSE("--only", "admixture,fst", "--k", "3", "--runs", "1"), 0, "");
     ASSERT_HAS(list_folder(out.text).text, "admixture.2.Q admixture.2.tsv admixture.3.P");
     ASSERT_HAS(result("run.json"), "admixture.2.Q");
-    ASSERT_ENDS(ANALYSE("--only", "qc,fst", "--no-qc"), 0, "note: removed admixture.");
-    assert_files("fst.tsv markers.tsv run.json samples.tsv ");
+    ASSERT_ENDS(ANALYSE("--only", "qc,fst", "--no-qc"), 0, "out/earlier.1.");
+    assert_files("earlier.1 fst.tsv markers.tsv run.json samples.tsv ");
+    ASSERT_HAS(result("earlier.1/run.json"), "admixture.2.Q");
     ASSERT_ENDS(RUN("simulate", scratch_path("history").text, "-o", data.text, "--seed=2"), 0, "");
-    ASSERT_ENDS(ANALYSE("--only", "qc", "--no-qc"), 0, "note: removed fst.tsv");
+    ASSERT_ENDS(ANALYSE("--only", "qc", "--no-qc"), 0, "out/earlier.2.");
+    ASSERT_HAS(result("earlier.2/fst.tsv"), "\nA\tB\t");
 }
 
 TEST(an_unusable_folder_is_found_before_the_data_are_read)

@@ -58,15 +58,17 @@ TEST(nothing_changes_without_a_commit)
     assert_folder("a b record.json ", "first");
 }
 
-TEST(a_commit_replaces_and_removes_only_our_files)
+TEST(a_commit_replaces_and_moves_only_our_files)
 {
     write_a_and_b();
     write_text_file(scratch_path("deep/out/notes").text, "mine");
     ds_bundle *bundle = open_bundle();
     stage(bundle, "a", "second");
     ASSERT_OK(commit(bundle), &task);
-    assert_folder("a notes record.json ", "second");
-    ASSERT_HAS(ds_text_string(&task.notes), "removed b");
+    assert_folder("a earlier.1 notes record.json ", "second");
+    ASSERT_HAS(ds_text_string(&task.notes), "out/earlier.1.");
+    const test_path moved = list_folder(scratch_path("deep/out/earlier.1").text);
+    ck_assert_str_eq(moved.text, "b record.json ");
 }
 
 TEST(an_edited_file_is_the_users)
@@ -77,7 +79,7 @@ TEST(an_edited_file_is_the_users)
     ck_assert_int_eq(ds_bundle_claim(bundle, "a", &task), DS_EIO);
     ASSERT_HAS(task.message, "has changed");
     ASSERT_OK(commit(bundle), &task);
-    assert_folder("a record.json ", "First");
+    assert_folder("a earlier.1 record.json ", "First");
 }
 
 TEST(a_file_that_appears_during_the_work_is_kept)
