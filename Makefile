@@ -86,10 +86,11 @@ test:
 	@$(MAKE) $(AGAIN) programs
 	DEMESCOPE=$(BUILD)/demescope $(BUILD)/run-tests
 
-# A finding must not pass for the status 1 that tests of bad input expect.
+# A finding must not pass for the status 1 that tests of bad input expect. With -O1, the unrolled
+# kernels take three times as long to compile.
 sanitize:
 	@ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
-	    $(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize CFLAGS="-O1 -g $(SANITIZERS)"
+	    $(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize CFLAGS="-Og -g1 $(SANITIZERS)"
 
 PYTHON ?= $(shell python3 -c 'import numpy' 2>/dev/null && echo python3 || echo /usr/bin/python3)
 bench:
