@@ -3,12 +3,14 @@
 #include "core/ancestry/race.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#define TUNE(name, d) (getenv(name) ? atof(getenv(name)) : (d))
 
-enum { MOST_SWEEPS = 500, MOST_PLACING_SWEEPS = 50 };
+/* The race sees at least this many markers, and this many calls. */
+enum { RACE_MARKERS = 2048, RACE_CALLS = 2000000 };
+enum { THINNED_SWEEPS = 20, MOST_SWEEPS = 400, MOST_PLACING_SWEEPS = 50 };
+/* A fit stops when its last few sweeps together gain less log-likelihood than this. */
+static const double THINNED_GAIN = 10, PLACING_GAIN = 1e-3;
+static const double FINAL_GAIN = 0.1, FINAL_GAIN_A_CALL = 2e-9;
 
 typedef struct {
     const ds_view *view;
@@ -70,8 +72,8 @@ static ds_status gather(const fitting *f, size_t most_sweeps, ds_task *task)
     others.n_markers = f->fitted.n_markers;
     ds_solver *placer = arena.failed ? NULL : start_solver(f, &others, rows, f->p, task);
     ds_status status = placer ? DS_OK : ds_no_memory(task, "admixture");
-    for (size_t sweep = 0; status == DS_OK && sweep < most_sweeps && ds_solver_gain(placer) > 1e-3;
-         sweep++)
+    for (size_t sweep = 0;
+         status == DS_OK && sweep < most_sweeps && ds_solver_gain(placer) > PLACING_GAIN; sweep++)
         status = ds_solver_sweep(placer, task);
     if (status == DS_OK)
         collect(f, placer, rows, others.n_samples);
@@ -87,7 +89,7 @@ static ds_ancestry rough_ancestry(const fitting *f)
 
 static size_t race_markers(const ds_view *view)
 {
-    return ds_max((size_t)TUNE("RM", 2048), (size_t)TUNE("RC", 2e6) / view->n_samples);
+    return ds_max(RACE_MARKERS, RACE_CALLS / view->n_samples);
 }
 
 static ds_status finish(fitting *f, ds_status status)
@@ -137,18 +139,13 @@ static ds_status climb(fitting *f, size_t most_sweeps, double tolerance, double 
     f->solver = f->arena.failed ? NULL : start_solver(f, &f->fitted, f->fitted_rows, NULL, task);
     if (!f->solver)
         return ds_no_memory(task, "admixture");
-    size_t sweep;
-    for (sweep = 0; sweep < most_sweeps && ds_solver_gain(f->solver) > tolerance; sweep++) {
+    for (size_t sweep = 0; sweep < most_sweeps && ds_solver_gain(f->solver) > tolerance; sweep++) {
         const double next = from + (to - from) / 25;
         ds_task_span(task, from, next);
         DS_TRY(ds_solver_sweep(f->solver, task));
         offer_preview(f, task);
         from = next;
-        if (getenv("VV"))
-            fprintf(stderr, "%zu %.2f\n", sweep, ds_solver_loglik(f->solver));
     }
-    if (getenv("V"))
-        fprintf(stderr, "climb m=%zu sweeps=%zu\n", f->fitted.n_markers, sweep);
     collect(f, f->solver, f->fitted_rows, f->fitted.n_samples);
     return DS_OK;
 }
@@ -163,10 +160,11 @@ static ds_status fit(fitting *f, ds_task *task, ds_result *out)
             continue;
         f->fitted = ds_view_thin(&whole, m / share, &f->arena);
         DS_TRY(
-            climb(f, (size_t)TUNE("MID", 20), 10, 0.25 / (double)share, 1 / (double)share, task));
+            climb(f, THINNED_SWEEPS, THINNED_GAIN, 0.25 / (double)share, 1 / (double)share, task));
     }
     f->fitted = whole;
-    const double tolerance = fmax(TUNE("TOL", 0.1), 4e-9 * (double)m * (double)whole.n_samples);
+    const double tolerance =
+        fmax(FINAL_GAIN, FINAL_GAIN_A_CALL * (double)m * (double)whole.n_samples);
     DS_TRY(climb(f, MOST_SWEEPS, tolerance, 0.25, 1, task));
     DS_TRY(gather(f, MOST_PLACING_SWEEPS, task));
     for (size_t j = 0; j < m; j++)

@@ -1,44 +1,97 @@
 #include "core/ancestry/race.h"
 
-#include "core/base/sort.h"
 #include "core/cluster/kmeans.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#define TUNE(name, d) (getenv(name) ? atof(getenv(name)) : (d))
 
-enum { MOST_RUNNERS = 32 };
+enum { RUNNERS = 8, ATTEMPTS = 4 * RUNNERS, SWEEPS_A_LEG = 5 };
+/* In an ancestry of fewer samples than this, one sample can bend the frequencies enough to hold
+ * itself in, so there are maxima that differ by a single sample. */
+enum { SMALL_ANCESTRY = 40 };
+/* A start gives each sample this much of all ancestries alike, and the rest of its cluster's. */
+static const double SPREAD = 0.1;
 
-typedef struct {
+typedef struct race race;
+typedef ds_status (*draw_fn)(const race *r, size_t attempt, ds_task *task);
+
+struct race {
     const ds_view *view;
-    size_t k, n_axes;
-    double *points, *scaled; /* samples x axes */
-    double *q;
+    const uint32_t *rows;
+    const ds_pca *sketch;
+    size_t k;
+    ds_random *random;
+    double *points, *q, *leading_q;
     int32_t *cluster;
-    size_t n_runners, n_sweeps;
-    ds_solver *runners[MOST_RUNNERS];
-} race;
+    size_t n_runners;
+    ds_solver *runners[RUNNERS];
+};
 
-static ds_status draw_start(const race *r, size_t entry, ds_random *random, ds_task *task)
+/* Later attempts stray further from the first K - 1 components, and from their natural weights. */
+static ds_status draw_from_components(const race *r, size_t attempt, ds_task *task)
 {
-    const size_t n = r->view->n_samples, k = r->k;
+    const ds_pca *sketch = r->sketch;
+    const size_t n = r->view->n_samples;
     const size_t n_axes =
-        ds_min(r->n_axes, k - 1 + (entry ? ds_random_below(random, (size_t)TUNE("EXTRA", 3)) : 0));
+        ds_min(sketch->n_axes, r->k - 1 + ds_random_below(r->random, 1 + attempt / 4));
     for (size_t a = 0; a < n_axes; a++) {
-        const double weight = entry ? exp(TUNE("JIT", 0.3) * ds_random_normal(random)) : 1;
+        const double jitter = fmin(1, 0.05 * (double)attempt) * ds_random_normal(r->random);
+        const double weight = pow(sketch->eigenvalues[a], 0.25) * exp(jitter);
         for (size_t i = 0; i < n; i++)
-            r->scaled[i * n_axes + a] = weight * r->points[i * r->n_axes + a];
+            r->points[i * n_axes + a] = weight * sketch->scores[r->rows[i] * sketch->n_axes + a];
     }
-    const ds_points points = {n, n_axes, n_axes, r->scaled};
-    double least = INFINITY, scatter;
-    for (int attempt = 0; attempt < (entry ? TUNE("TRY", 1) : 5); attempt++) {
-        DS_TRY(ds_kmeans(&points, k, random, task, r->cluster, &scatter));
-        const double spread = TUNE("SPREAD", 0.1);
-        for (size_t i = 0; scatter < least && i < n * k; i++)
-            r->q[i] = spread / (double)k + (r->cluster[i / k] == (int32_t)(i % k) ? 1 - spread : 0);
-        least = fmin(least, scatter);
+    double scatter;
+    return ds_kmeans(&(ds_points){n, n_axes, n_axes, r->points}, r->k, r->random, task, r->cluster,
+                     &scatter);
+}
+
+/* Each sample goes wholly to one of its ancestries in the leading fit, minor ones included. */
+static ds_status draw_from_leader(const race *r, size_t attempt, ds_task *task)
+{
+    (void)attempt, (void)task;
+    for (size_t i = 0; i < r->view->n_samples; i++) {
+        double best = -1;
+        for (size_t c = 0; c < r->k; c++) {
+            const double ticket = r->leading_q[i * r->k + c] / -log(ds_random_uniform(r->random));
+            if (ticket > best) {
+                best = ticket;
+                r->cluster[i] = (int32_t)c;
+            }
+        }
+    }
+    return DS_OK;
+}
+
+/* The same for any numbering of the clusters. */
+static uint64_t fingerprint(const race *r)
+{
+    uint64_t sums[DS_MAX_ANCESTRIES] = {0}, print = 0;
+    ds_random tags = {0};
+    for (size_t i = 0; i < r->view->n_samples; i++)
+        sums[r->cluster[i]] += ds_random_bits(&tags);
+    for (size_t c = 0; c < r->k; c++)
+        print += ds_random_bits(&(ds_random){sums[c]});
+    return print;
+}
+
+/* Fills the field with distinct starts. */
+static ds_status enter_runners(race *r, draw_fn draw, ds_task *task)
+{
+    const size_t k = r->k;
+    uint64_t prints[RUNNERS] = {0};
+    for (size_t attempt = 0; r->n_runners < RUNNERS && attempt < ATTEMPTS; attempt++) {
+        DS_TRY(draw(r, attempt, task));
+        prints[r->n_runners] = fingerprint(r);
+        size_t twin = 0;
+        while (prints[twin] != prints[r->n_runners])
+            twin++;
+        if (twin < r->n_runners)
+            continue;
+        for (size_t i = 0; i < r->view->n_samples * k; i++)
+            r->q[i] = SPREAD / (double)k + (r->cluster[i / k] == (int32_t)(i % k) ? 1 - SPREAD : 0);
+        if (!(r->runners[r->n_runners] = ds_solver_new(r->view, k, r->q, NULL, task)))
+            return ds_no_memory(task, "admixture");
+        r->n_runners++;
     }
     return DS_OK;
 }
@@ -47,60 +100,57 @@ static ds_status run_leg(void *context, size_t runner, size_t slot, ds_task *tas
 {
     (void)slot;
     const race *r = context;
-    for (size_t sweep = 0; sweep < r->n_sweeps; sweep++)
+    for (size_t sweep = 0; sweep < SWEEPS_A_LEG; sweep++)
         DS_TRY(ds_solver_sweep(r->runners[runner], task));
     return DS_OK;
 }
 
 static int compare_runners(const void *left, const void *right)
 {
-    const double a = ds_solver_loglik(*(ds_solver *const *)left);
-    const double b = ds_solver_loglik(*(ds_solver *const *)right);
+    const double a = ds_solver_best(*(ds_solver *const *)left);
+    const double b = ds_solver_best(*(ds_solver *const *)right);
     return (a < b) - (a > b);
 }
 
-static ds_status run_race(race *r, ds_random *random, ds_task *task)
+/* Halves the field after each leg, down to one. Runners from earlier heats are in it too. */
+static ds_status run_heat(race *r, draw_fn draw, ds_task *task)
 {
-    const size_t n_entries = r->k == 1 ? 1 : (size_t)TUNE("ENTRIES", 8);
-    for (; r->n_runners < n_entries; r->n_runners++) {
-        DS_TRY(draw_start(r, r->n_runners, random, task));
-        if (!(r->runners[r->n_runners] = ds_solver_new(r->view, r->k, r->q, NULL, task)))
-            return ds_no_memory(task, "admixture");
-    }
-    r->n_sweeps = (size_t)TUNE("LEG", 5);
-    for (double done = 0; r->n_runners > 1; done = (1 + done) / 2) {
+    DS_TRY(enter_runners(r, draw, task));
+    do {
+        const double done = 1 - (double)r->n_runners / RUNNERS;
         ds_task_span(task, done, (1 + done) / 2);
         DS_TRY(ds_parallel(task, r->n_runners, run_leg, r));
         qsort(r->runners, r->n_runners, sizeof(ds_solver *), compare_runners);
-        if (getenv("V")) {
-            for (size_t i = 0; i < r->n_runners; i++)
-                fprintf(stderr, " %.0f", ds_solver_loglik(r->runners[i]));
-            fprintf(stderr, "\n");
-        }
-        for (const size_t kept = r->n_runners / 2; r->n_runners > kept;)
+        for (const size_t kept = ds_ceil_div(r->n_runners, 2); r->n_runners > kept;)
             ds_solver_free(r->runners[--r->n_runners]);
-    }
-    return run_leg(r, 0, 0, task);
+    } while (r->n_runners > 1);
+    return DS_OK;
+}
+
+static ds_status run_race(race *r, ds_task *task)
+{
+    DS_TRY(run_heat(r, draw_from_components, task));
+    if (r->view->n_samples >= SMALL_ANCESTRY * r->k)
+        return DS_OK;
+    ds_solver_q(r->runners[0], r->leading_q);
+    return run_heat(r, draw_from_leader, task);
 }
 
 ds_status ds_race(const ds_view *view, const uint32_t *rows, const ds_pca *sketch, size_t k,
                   ds_random *random, ds_task *task, ds_solver **winner)
 {
-    const size_t n = view->n_samples, n_axes = sketch->n_axes;
+    const size_t n = view->n_samples;
     ds_arena arena = {0};
     race r = {view,
+              rows,
+              sketch,
               k,
-              n_axes,
-              DS_NEW(&arena, double, n *n_axes),
-              DS_NEW(&arena, double, n *n_axes),
+              random,
+              DS_NEW(&arena, double, n * sketch->n_axes),
+              DS_NEW(&arena, double, n *k),
               DS_NEW(&arena, double, n *k),
               .cluster = DS_NEW(&arena, int32_t, n)};
-    for (size_t i = 0; !arena.failed && i < n; i++)
-        for (size_t a = 0; a < n_axes; a++)
-            r.points[i * n_axes + a] = sketch->scores[rows[i] * n_axes + a] *
-                                       pow(sketch->eigenvalues[a], TUNE("POW", 0.25));
-    const ds_status status =
-        arena.failed ? ds_no_memory(task, "admixture") : run_race(&r, random, task);
+    const ds_status status = arena.failed ? ds_no_memory(task, "admixture") : run_race(&r, task);
     if (status == DS_OK)
         *winner = r.runners[--r.n_runners];
     while (r.n_runners > 0)

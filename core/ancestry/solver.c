@@ -6,7 +6,9 @@
 
 /* From a frequency of one half the first Newton step is a least-squares fit; two more settle it. */
 enum { FIRST_STEPS = 3 };
-#define TUNE(name, d) (getenv(name) ? atof(getenv(name)) : (d))
+/* Hessians cost as much as the rest of a sweep and change slowly, so after the first few sweeps of
+ * a streak they are reused for a period. A streak that ends early shortens the period. */
+enum { FRESH_SWEEPS = 3, LONGEST_PERIOD = 8 };
 enum { WINDOW = 8 };
 
 struct ds_solver {
@@ -24,6 +26,7 @@ struct ds_solver {
     double *word_loglik;
 
     size_t n_sweeps, streak; /* the streak is of sweeps since the likelihood last fell */
+    size_t period;
     bool fresh;
     float momentum;
     double loglik, best[WINDOW + 1]; /* the best so far after each of the last sweeps */
@@ -60,6 +63,7 @@ ds_solver *ds_solver_new(const ds_view *view, size_t k, const double *q, const f
                      .block = k * DS_TILE,
                      .hessian_block = ds_hessian_rows(k) * DS_TILE,
                      .fixed_p = p != NULL,
+                     .period = LONGEST_PERIOD,
                      .loglik = -INFINITY};
     const size_t n_tiles = ds_view_tiles(view), n_moving = p ? 0 : n_tiles;
     s->n_stripes = ds_stripes(view, s->words * (s->block + s->hessian_block) * sizeof(float));
@@ -168,9 +172,8 @@ static ds_status add_stripes(void *context, size_t word, size_t slot, ds_task *t
 ds_status ds_solver_sweep(ds_solver *solver, ds_task *task)
 {
     ds_solver *s = solver;
-    s->momentum = s->fixed_p ? 0 : (float)s->streak / (float)(s->streak + (size_t)TUNE("MOM", 3));
-    s->fresh = s->fixed_p || s->streak < (size_t)TUNE("F0", 3) ||
-               s->streak % (size_t)TUNE("FRESH", 3) == 0;
+    s->momentum = s->fixed_p ? 0 : (float)s->streak / (float)(s->streak + 2);
+    s->fresh = s->fixed_p || s->streak < FRESH_SWEEPS || s->streak % s->period == 0;
     const double from = task->span_from, to = task->span_to;
     ds_task_span(task, from, from);
     DS_TRY(ds_parallel(task, s->words, step_samples, s));
@@ -182,6 +185,8 @@ ds_status ds_solver_sweep(ds_solver *solver, ds_task *task)
     double loglik = 0;
     for (size_t w = 0; w < s->words; w++)
         loglik += s->word_loglik[w];
+    if (loglik < s->loglik && !s->fresh && s->streak < 2 * s->period)
+        s->period /= 2;
     s->streak = s->n_sweeps > 0 && loglik >= s->loglik ? s->streak + 1 : 0;
     s->loglik = loglik;
     memmove(s->best + 1, s->best, WINDOW * sizeof *s->best);
@@ -192,6 +197,11 @@ ds_status ds_solver_sweep(ds_solver *solver, ds_task *task)
 double ds_solver_loglik(const ds_solver *solver)
 {
     return solver->loglik;
+}
+
+double ds_solver_best(const ds_solver *solver)
+{
+    return solver->best[0];
 }
 
 double ds_solver_gain(const ds_solver *solver)

@@ -18,6 +18,8 @@ DS_MUST_CHECK ds_status ds_solver_sweep(ds_solver *solver, ds_task *task);
 
 /* Of the present Q and P. */
 double ds_solver_loglik(const ds_solver *solver);
+/* The highest so far: momentum can overshoot. */
+double ds_solver_best(const ds_solver *solver);
 /* What the last few sweeps added to the log-likelihood; infinite at first. */
 double ds_solver_gain(const ds_solver *solver);
 

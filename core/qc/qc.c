@@ -10,7 +10,7 @@ static const double USUAL_MARKER_CALL_RATE = 0.9, USUAL_MAF = 0.01;
 /* A sample is poorly called below this share of the upper quartile's call rate. */
 static const double POOR_SHARE = 0.8;
 /* A diploid that should have this many heterozygous calls never has none by chance. */
-static const double EXPECTED_HETS = 10;
+static const double EXPECTED_HETS = 15;
 
 const char *ds_marker_status_name(ds_marker_status status)
 {
@@ -59,22 +59,34 @@ typedef struct {
 
 static double describe_samples(const control *c)
 {
-    const ds_view *view = c->view;
-    double missing = 0, diploid_hets = 0, diploid_calls = 0;
-    for (size_t i = 0; i < view->n_samples; i++) {
+    double missing = 0;
+    for (size_t i = 0; i < c->view->n_samples; i++) {
         const double called = c->counts[i].called, hets = c->counts[i].one - c->counts[i].two;
-        c->call_rate[i] = called / (double)view->n_markers;
+        c->call_rate[i] = called / (double)c->view->n_markers;
         c->heterozygosity[i] = called > 0 ? hets / called : NAN;
-        missing += (double)view->n_markers - called;
-        diploid_hets += hets;
-        diploid_calls += hets > 0 ? called : 0;
-    }
-    for (size_t i = 0; i < view->n_samples; i++) {
-        const bool lacks_hets = c->heterozygosity[i] == 0 &&
-                                diploid_hets * c->counts[i].called >= EXPECTED_HETS * diploid_calls;
-        c->ploidy[i] = (uint8_t)(lacks_hets ? 1 : ds_view_ploidy(view, i));
+        missing += (double)c->view->n_markers - called;
     }
     return missing;
+}
+
+/* A sample without heterozygotes is pseudo-haploid if a diploid with as many calls would have had
+ * plenty. One or two such samples could be the end of a range of inbreeding, so they are compared
+ * with the least heterozygous diploid instead of the median one. */
+static void find_ploidy(const control *c)
+{
+    size_t n_with = 0, n_without = 0;
+    for (size_t i = 0; i < c->view->n_samples; i++) {
+        if (c->heterozygosity[i] > 0)
+            c->scratch[n_with++] = c->heterozygosity[i];
+        n_without += c->heterozygosity[i] == 0;
+    }
+    const double usual =
+        n_with ? ds_quantile(c->scratch, n_with, n_without > 2 ? 0.5 : 0) : INFINITY;
+    for (size_t i = 0; i < c->view->n_samples; i++) {
+        const bool lacks_hets =
+            c->heterozygosity[i] == 0 && usual * c->counts[i].called >= EXPECTED_HETS;
+        c->ploidy[i] = (uint8_t)(lacks_hets ? 1 : ds_view_ploidy(c->view, i));
+    }
 }
 
 static bool is_pseudo_haploid(const control *c, size_t i)
@@ -190,6 +202,7 @@ static ds_status run(control *c, ds_result *out)
     ds_task_span(c->task, 0, 0.5);
     DS_TRY(ds_count_samples(c->view, c->task, c->counts));
     ds_result_set_number(out, "missing_calls", describe_samples(c));
+    find_ploidy(c);
     choose_samples(c);
     ds_roles_add(out, c->role, n);
 

@@ -61,7 +61,10 @@ typedef __mmask16 vmask;
 /* A lane for each of the bits from `first`, a multiple of WIDTH. */
 INLINE vmask mask_of(const uint64_t *word, size_t first)
 {
-    return _load_mask16((__mmask16 *)word + first / 16);
+    /* Left to itself gcc goes through a general register, which takes a slot of the vector unit. */
+    vmask mask;
+    __asm__("kmovw %1, %0" : "=k"(mask) : "m"(*((const char(*)[2])word + first / 16)));
+    return mask;
 }
 
 INLINE vfloat choose(vmask mask, vfloat set, vfloat clear)

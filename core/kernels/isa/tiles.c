@@ -43,25 +43,32 @@ void KERNEL(select_bits)(const uint64_t *a, const uint64_t *b, const uint64_t *k
     }
 }
 
+INLINE void split_missing(vlong one, vlong two, const ds_tile *tile, size_t at)
+{
+    LONGS(tile->one + at) = one;
+    LONGS(tile->two + at) = one & two;
+    LONGS(tile->called + at) = one | ~two;
+}
+
 void KERNEL(fill_row)(const uint64_t *one, const uint64_t *two, size_t row, ds_tile *tile)
 {
     const size_t at = row * tile->stride, words = tile->words;
-    uint64_t *one_out = tile->one + at, *two_out = tile->two + at, *called = tile->called + at;
-    size_t w = 0;
-    for (; w + LONG_WIDTH <= words; w += LONG_WIDTH) {
-        const vlong a = LONGS(one + w), b = LONGS(two + w);
-        LONGS(one_out + w) = a;
-        LONGS(two_out + w) = a & b;
-        LONGS(called + w) = a | ~b;
+    if (words >= LONG_WIDTH) {
+        /* The last vector may overlap the one before, so it is read before anything is written. */
+        const size_t last = words - LONG_WIDTH;
+        const vlong last_one = LONGS(one + last), last_two = LONGS(two + last);
+        for (size_t w = 0; w < last; w += LONG_WIDTH)
+            split_missing(LONGS(one + w), LONGS(two + w), tile, at + w);
+        split_missing(last_one, last_two, tile, at + last);
     }
-    for (; w < words; w++) {
+    for (size_t w = 0; words < LONG_WIDTH && w < words; w++) {
         const uint64_t a = one[w], b = two[w];
-        one_out[w] = a;
-        two_out[w] = a & b;
-        called[w] = a | ~b;
+        tile->one[at + w] = a;
+        tile->two[at + w] = a & b;
+        tile->called[at + w] = a | ~b;
     }
     if (tile->n_samples % 64)
-        called[words - 1] &= ~(UINT64_MAX << tile->n_samples % 64);
+        tile->called[at + words - 1] &= ~(UINT64_MAX << tile->n_samples % 64);
 }
 
 /* Three of the six exchanges that transpose 64 x 64 bits, on eight rows `step` apart. */
