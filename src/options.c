@@ -38,6 +38,21 @@ SETTER(set_pops)
     return set_once(&call->source.pops, option, value, task);
 }
 
+static const char *sex_codes_name(size_t index)
+{
+    static const char *const names[] = {
+        [DS_CODES_AUTO] = "auto", [DS_CODES_SEX] = "sex", [DS_CODES_AUTOSOMES] = "autosomes"};
+    return index < DS_COUNT(names) ? names[index] : NULL;
+}
+
+SETTER(set_sex_codes)
+{
+    size_t index;
+    DS_TRY(cli_choose(sex_codes_name, "--sex-codes", value, task, &index));
+    call->source.sex_codes = (ds_sex_codes)index;
+    return DS_OK;
+}
+
 SETTER(set_out)
 {
     return set_once(&call->out, option, value, task);
@@ -142,6 +157,8 @@ SETTER(set_version)
 static const cli_option before[] = {
     {"pops", "FILE", "Population labels and other sample columns", "Files", ANALYSING | INFO, 0,
      set_pops},
+    {"sex-codes", "HOW", "Chromosomes 23 to 26: auto, sex or autosomes", "Files", ANALYSING | INFO,
+     0, set_sex_codes},
     {"out", "PATH", "The folder of run, or the prefix of simulate", "Files", RUN | SIMULATE, 'o',
      set_out},
     {"only", "LIST", "Run just these analyses, split by commas", "Analysis", RUN, 0, set_only},

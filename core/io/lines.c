@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { STEP_BYTES = 1 << 18 };
+enum { STEP_BYTES = 1 << 18, SHORT_FIELD = 5 };
 
 /* Remembering the answer keeps the search linear when the byte is rare. */
 static size_t find_byte(const ds_input *input, char byte, size_t *known)
@@ -81,7 +81,7 @@ ds_status ds_read_lines(ds_input *input, ds_task *task, ds_lines *lines)
     return DS_OK;
 }
 
-char *ds_next_field(char **rest, char separator)
+static inline char *next_field(char **rest, char separator)
 {
     char *field = *rest, *end;
     if (!field)
@@ -93,17 +93,25 @@ char *ds_next_field(char **rest, char separator)
             end++;
         field = end > field ? field : NULL;
     } else {
-        end = strchrnul(field, separator);
+        /* Most fields are over before a library call would have begun. */
+        for (end = field; end - field < SHORT_FIELD && *end && *end != separator;)
+            end++;
+        end = end - field < SHORT_FIELD ? end : strchrnul(end, separator);
     }
     *rest = *end ? end + 1 : NULL;
     *end = '\0';
     return field;
 }
 
+char *ds_next_field(char **rest, char separator)
+{
+    return next_field(rest, separator);
+}
+
 size_t ds_split(char **rest, char separator, char **fields, size_t room)
 {
     size_t n = 0;
-    while (n < room && (fields[n] = ds_next_field(rest, separator)))
+    while (n < room && (fields[n] = next_field(rest, separator)))
         n++;
     return n;
 }

@@ -102,15 +102,16 @@ static const char *genotype_path(const char *path, ds_text *found)
     return wanted ? ds_text_string(found) : path;
 }
 
-static const ds_format *format_of(const ds_input *input)
+/* The place in the table, or past its end. */
+static size_t format_of(const ds_input *input)
 {
-    for (size_t f = 0; f < DS_COUNT(formats); f++)
+    size_t f = 0;
+    for (; f < DS_COUNT(formats); f++)
         if (formats[f]->recognises(input))
-            return formats[f];
-    for (size_t f = 0; f < DS_COUNT(formats); f++)
-        if (has_extension(input->path, formats[f]->extension))
-            return formats[f];
-    return NULL;
+            return f;
+    for (f = 0; f < DS_COUNT(formats) && !has_extension(input->path, formats[f]->extension);)
+        f++;
+    return f;
 }
 
 static ds_status unknown_format(const char *path, ds_task *task)
@@ -133,12 +134,12 @@ static ds_status read_all(ds_builder *builder, const char *path, ds_input *genot
     DS_TRY(ds_builder_open(builder, path, task, genotypes));
     if (builder->source->pops)
         DS_TRY(ds_builder_open(builder, builder->source->pops, task, labels));
-    const ds_format *format = format_of(genotypes);
-    if (!format)
+    const size_t f = format_of(genotypes);
+    if (f == DS_COUNT(formats))
         return unknown_format(path, task);
-    data->format = format->name;
+    data->format = formats[f]->name;
     ds_reader_span(task, 0, 1);
-    DS_TRY(format->read(genotypes, builder, task));
+    DS_TRY(formats[f]->read(genotypes, builder, task));
     DS_TRY(ds_builder_finish(builder, path, task));
     ds_task_span(task, READING_SHARE, 1);
     if (builder->source->pops)

@@ -228,7 +228,7 @@ ds_status ds_stream_open(ds_input *input, ds_task *task)
         return ds_fail(task, DS_EIO, "cannot open %s: %s", input->path, strerror(errno));
     if (S_ISDIR(facts.st_mode))
         return ds_bad_file(task, input->path, "this is a folder; name a file in it");
-    if (!(stream->raw = malloc(RAW_BYTES)))
+    if (!(stream->raw = ds_alloc(RAW_BYTES, 1)))
         return ds_no_memory(task, "reading a file");
     DS_TRY(top_up(stream, task));
     stream->kind = compression_of(stream->raw, stream->end);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { N_FIXED = 9, ITEMS_PER_SLOT = 8, ALL_DEPTHS_UP_TO = 1 << 22, DEPTH_STEP = 64 };
+enum { N_FIXED = 9, ITEMS_PER_SLOT = 8, ALL_DEPTHS_UP_TO = 1 << 20, DEPTH_STEP = 64 };
 
 static ds_status add_samples(ds_line *line, ds_input *input, ds_builder *builder, ds_task *task)
 {

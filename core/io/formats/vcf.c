@@ -29,6 +29,8 @@ static ds_status wrong_columns(const ds_variants *vcf, uint64_t line, size_t fou
 static ds_status read_format(const ds_input *input, char *format, ds_variant *variant,
                              ds_task *task)
 {
+    if (format[0] == 'G' && format[1] == 'T' && !format[2])
+        return DS_OK;
     variant->lacks_gt = true;
     const char *key;
     for (size_t place = 0; (key = ds_next_field(&format, ':')); place++) {

@@ -80,8 +80,11 @@ bool KERNEL(parse_gt)(const char *text, size_t n, char end, uint8_t *calls)
         const size_t at = ds_min(i, n - WIDTH); /* the last vector overlaps the one before */
         unread |= parse_vector(text + 4 * at, (int8_t)end, calls + at);
     }
-    const bytes none = {0};
-    return memcmp(&unread, &none, WIDTH) == 0;
+    uint64_t words[WIDTH / 8], any = 0;
+    memcpy(words, &unread, WIDTH);
+    for (size_t w = 0; w < WIDTH / 8; w++)
+        any |= words[w];
+    return !any;
 }
 
 /* A bit for each of 64 bytes. */
