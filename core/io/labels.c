@@ -94,11 +94,36 @@ static bool add_column(const labelling *job, size_t index)
     return true;
 }
 
+/* Names that differ only in case or a final full stop are probably slips, but only the user knows.
+ */
+static bool note_lookalikes(ds_dataset *data)
+{
+    const ds_names *names = &data->samples.pops.levels;
+    ds_names keys = {0};
+    ds_text key = {0};
+    examples alike = {0};
+    bool complete = true;
+    for (size_t p = 0; complete && p < names->n; p++) {
+        ds_text_clear(&key);
+        ds_text_append(&key, "", 0);
+        for (const char *c = names->at[p]; *c && strcmp(c, ".") != 0; c++)
+            ds_text_printf(&key, "%c", *c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c);
+        const size_t n_before = keys.n;
+        complete = !key.failed && ds_names_add(&keys, key.bytes) >= 0;
+        if (keys.n == n_before)
+            add_example(&alike, names->at[p]);
+    }
+    note_examples(data, "Warning: populations spelled almost like another, yet kept apart", &alike);
+    ds_names_free(&keys);
+    ds_text_free(&key);
+    return complete;
+}
+
 static ds_status set_populations(const labelling *job, size_t column, ds_task *task)
 {
     ds_samples *samples = &job->data->samples;
     ds_factor_free(&samples->pops);
-    if (!read_factor(job, column, &samples->pops))
+    if (!read_factor(job, column, &samples->pops) || !note_lookalikes(job->data))
         return ds_no_memory(task, "labels");
     examples absent = {0}, blank = {0};
     for (size_t i = 0; i < samples->n; i++)
@@ -214,13 +239,14 @@ static ds_status check_list(const labelling *job, ds_task *task)
 {
     const ds_sheet *sheet = &job->layout.sheet;
     ds_names distinct = {0};
-    size_t n_ids = 0, n_split = 0;
+    size_t n_ids = 0, n_split = 0, n_gapped = 0;
     bool complete = true;
     for (size_t row = 0; complete && row < sheet->n_rows; row++) {
         const char *cell = ds_sheet_cell(sheet, row, 0);
         complete = ds_names_add(&distinct, cell) >= 0;
         n_ids += ds_names_find(&job->data->samples.ids, cell) >= 0;
         n_split += strpbrk(cell, " ,;|") != NULL;
+        n_gapped += cell[0] == ',' || cell[0] == ';';
     }
     const bool repeats = 4 * distinct.n <= 3 * sheet->n_rows;
     ds_names_free(&distinct);
@@ -228,7 +254,8 @@ static ds_status check_list(const labelling *job, ds_task *task)
         return ds_no_memory(task, "labels");
     if (!repeats && 2 * n_ids > sheet->n_rows)
         return ds_bad_file(task, job->path, "it lists sample IDs but no populations beside them");
-    if (sheet->width > 1 || (!repeats && 2 * n_split > sheet->n_rows))
+    if (sheet->width > 1 || 2 * n_gapped > sheet->n_rows ||
+        (!repeats && 2 * n_split > sheet->n_rows))
         return refuse_strangers(job, task);
     return DS_OK;
 }

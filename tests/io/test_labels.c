@@ -65,11 +65,20 @@ TEST(other_columns_are_kept_and_mismatches_reported)
     ds_dataset_free(data);
 }
 
+TEST(lookalike_populations_are_kept_apart_with_a_warning)
+{
+    ds_dataset *data = must_load(genotypes().text, table("a,Isle\n007,isle\n7,Isle.\nd,N\n").text);
+    ck_assert_uint_eq(data->samples.pops.levels.n, 4);
+    assert_noted(data, "kept apart: 2 ('isle', 'Isle.')");
+    ds_dataset_free(data);
+}
+
 TEST(ambiguous_tables_are_refused_with_the_cause)
 {
     static const char *const cases[][2] = {
         {"w,N\nx,N\ny,S\nz,S\n", "none of its rows matches"},
         {"w\tN\nx\tN\ny\tS\nz\tS\n", "none of its rows matches"},
+        {",N\n,N\n,S\n,S\n", "none of its rows matches"},
         {"a\n007\n7\nd\n", "no populations"},
         {"N\nN\nS\n", "3 labels for 4 samples"},
         {"a,N\n\na,S\n", "line 3: sample 'a' is listed twice"},
