@@ -1,0 +1,64 @@
+/* What the parts of the cell renderer share. */
+#ifndef UI_PLOT_CANVAS_H
+#define UI_PLOT_CANVAS_H
+
+#include "ui/plot/render.h"
+
+typedef struct {
+    const ui_scene *scene;
+    ui_grid *grid;
+    ui_hits *hits;
+    ui_point_style points; /* never UI_AUTO_POINTS */
+    ds_arena arena;
+} ui_canvas;
+
+/* Samples of one group that share some columns: many in one column, or one in several. */
+typedef struct {
+    size_t first, count; /* positions */
+    size_t group;
+    int x, width;
+    bool varied; /* their mean hides a sample that is far from it */
+} ui_bin;
+
+typedef struct {
+    size_t n;
+    ui_bin *at;
+    ui_positions shown;
+    int x, width;
+    bool hides_groups; /* there are more groups than columns */
+} ui_bins;
+
+/* render.c */
+void ui_draw_ticks(ui_canvas *canvas, const ui_axis *axis, ui_rect area); /* left of `area` */
+int ui_ticks_width(const ui_axis *axis, int height);
+int ui_axis_row(const ui_axis *axis, double value, ui_rect area);
+void ui_draw_heading(ui_canvas *canvas, const ui_panel *panel, ui_rect row);
+
+/* legend.c: draws the legend if it fits, and returns what is left of `rect`. */
+ui_rect ui_draw_legend(ui_canvas *canvas, ui_rect rect);
+
+/* scatter.c */
+void ui_draw_scatter(ui_canvas *canvas, ui_rect rect);
+uint32_t ui_point_symbol(const ui_canvas *canvas, ui_color color, bool projected);
+
+/* stack.c */
+void ui_draw_stack(ui_canvas *canvas, ui_rect rect);
+
+/* bins.c: shares out the columns of `area` and records where each sample went. */
+ui_bins ui_bin_samples(ui_canvas *canvas, ui_rect area);
+
+/* ruler.c: the groups' line and names below a stack. */
+int ui_ruler_height(ui_canvas *canvas, const ui_bins *bins, int most);
+void ui_draw_ruler(ui_canvas *canvas, const ui_bins *bins, ui_rect area);
+
+/* columns.c: bars and cells. `aside` is the room to the right of `area`. */
+void ui_draw_columns(ui_canvas *canvas, const ui_panel *panel, ui_bins *bins, ui_rect area,
+                     ui_rect aside);
+void ui_draw_series_names(ui_canvas *canvas, const ui_columns *cells, ui_rect margin);
+void ui_draw_scale(ui_canvas *canvas, const ui_columns *cells, ui_rect row);
+
+/* dendrogram.c */
+void ui_draw_dendrogram(ui_canvas *canvas, const ui_panel *panel, const ui_bins *bins,
+                        ui_rect area);
+
+#endif

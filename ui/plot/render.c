@@ -1,0 +1,97 @@
+#include "ui/plot/canvas.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_SYMBOLS = 1500, MESSAGE_WIDTH = 60 };
+
+int ui_axis_row(const ui_axis *axis, double value, ui_rect area)
+{
+    const int up = (int)floor(ds_clamp(ui_axis_share(axis, value), 0, 1) * area.height);
+    return area.y + area.height - 1 - ui_min(up, area.height - 1);
+}
+
+static size_t vertical_ticks(const ui_axis *axis, int height, ui_tick *ticks)
+{
+    return ui_axis_ticks(axis, ui_clamp(height / 2, 3, 8), ticks);
+}
+
+int ui_ticks_width(const ui_axis *axis, int height)
+{
+    ui_tick ticks[UI_MAX_TICKS];
+    size_t width = 0;
+    for (size_t i = vertical_ticks(axis, height, ticks); i-- > 0;)
+        width = ds_max(width, strlen(ticks[i].text));
+    return (int)width + 2;
+}
+
+void ui_draw_ticks(ui_canvas *canvas, const ui_axis *axis, ui_rect area)
+{
+    ui_tick ticks[UI_MAX_TICKS];
+    const int room = ui_ticks_width(axis, area.height) - 2;
+    ui_grid_fill(canvas->grid, (ui_rect){area.x - 1, area.y, 1, area.height}, U'│',
+                 ui_ink(UI_FAINT));
+    int previous = -1;
+    for (size_t i = vertical_ticks(axis, area.height, ticks); i-- > 0;) {
+        const int y = ui_axis_row(axis, ticks[i].value, area);
+        if (y == previous)
+            continue;
+        ui_grid_put(canvas->grid, area.x - 1, y, U'┤', ui_ink(UI_FAINT));
+        ui_grid_text_right(canvas->grid, area.x - 2 - room, y, room, ticks[i].text,
+                           ui_ink(UI_MUTED));
+        previous = y;
+    }
+}
+
+void ui_draw_heading(ui_canvas *canvas, const ui_panel *panel, ui_rect row)
+{
+    if (panel->caveat)
+        row.width -= 2 + ui_grid_text_right(canvas->grid, row.x, row.y, row.width, panel->caveat,
+                                            ui_ink(UI_WARNING));
+    ui_grid_line(canvas->grid, row.x, row.y, row.width, &panel->heading);
+}
+
+void ui_render_message(ui_grid *grid, ui_rect rect, const char *message)
+{
+    const int width = ui_min(ui_min(ui_text_width(grid, message), MESSAGE_WIDTH), rect.width);
+    ui_rect area = {rect.x + (rect.width - width) / 2, rect.y, width, 0};
+    area.height = ui_min(ui_grid_paragraph(grid, area, 0, message, ui_ink(UI_MUTED)), rect.height);
+    area.y += (rect.height - area.height) / 2;
+    ui_grid_paragraph(grid, area, 0, message, ui_ink(UI_MUTED));
+}
+
+static ui_point_style choose_points(const ui_scene *scene, const ui_theme *theme,
+                                    ui_point_style asked)
+{
+    if (theme->ascii || (asked == UI_AUTO_POINTS && theme->depth == UI_MONOCHROME))
+        return UI_LETTERS;
+    if (asked != UI_AUTO_POINTS)
+        return asked;
+    return scene->scope->n_samples > MOST_SYMBOLS ? UI_BRAILLE : UI_SYMBOLS;
+}
+
+bool ui_render(const ui_scene *scene, ui_grid *grid, ui_rect rect, ui_point_style points,
+               ui_hits *hits)
+{
+    hits->n = 0;
+    if (scene->arena.failed)
+        return false;
+    if (scene->n_panels == 0) {
+        ui_render_message(grid, rect, scene->absent ? scene->absent : "");
+        return true;
+    }
+    if (rect.width < 16 || rect.height < 3)
+        return true;
+    if (!ui_hits_reset(hits, scene->scope->n_samples))
+        return false;
+    ui_canvas canvas = {scene, grid, hits, choose_points(scene, &grid->theme, points), {0}};
+    hits->columns = scene->samples.order != NULL;
+    rect = ui_draw_legend(&canvas, rect);
+    if (hits->columns)
+        ui_draw_stack(&canvas, rect);
+    else
+        ui_draw_scatter(&canvas, rect);
+    const bool drawn = !canvas.arena.failed;
+    ds_arena_free(&canvas.arena);
+    return drawn;
+}

@@ -1,0 +1,284 @@
+/* Scatter plots. A cell has one colour, so it takes that of the group with most samples in it. */
+#include "ui/plot/canvas.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    uint32_t count, n_projected;
+    uint32_t most; /* samples of `level` */
+    int32_t level;
+    uint8_t dots;
+    bool taken; /* by a label or the cursor */
+} tally;
+
+typedef struct {
+    ui_canvas *canvas;
+    ui_rect area;
+    ui_axis x, y; /* as cropped */
+    tally *cells;
+} plot;
+
+static tally *tally_at(const plot *self, int x, int y)
+{
+    const ui_rect area = self->area;
+    return ui_rect_has(area, x, y) ? &self->cells[(y - area.y) * area.width + x - area.x] : NULL;
+}
+
+/* Braille has 2 x 4 dots in a cell. These count dots from the top left of the area. */
+static int dot_x(const plot *self, double value)
+{
+    return (int)floor(ds_clamp(ui_axis_share(&self->x, value) * self->area.width * 2, -1e8, 1e8));
+}
+
+static int dot_y(const plot *self, double value)
+{
+    const double down = 1 - ui_axis_share(&self->y, value);
+    return (int)floor(ds_clamp(down * self->area.height * 4, -1e8, 1e8));
+}
+
+static int cell_x(const plot *self, double value)
+{
+    return self->area.x + (dot_x(self, value) >> 1);
+}
+
+static int cell_y(const plot *self, double value)
+{
+    return self->area.y + (dot_y(self, value) >> 2);
+}
+
+uint32_t ui_point_symbol(const ui_canvas *canvas, ui_color color, bool projected)
+{
+    static const uint32_t solid[] = {U'●', U'■', U'▲', U'◆'};
+    if (canvas->points == UI_LETTERS && ui_color_family(color) == UI_TONE)
+        return projected ? 'o' : '@';
+    if (canvas->points == UI_LETTERS)
+        return ui_pattern(color) + (projected ? 'a' - 'A' : 0);
+    if (projected)
+        return U'○';
+    /* Shapes tell apart the groups that colours alone would not. */
+    const size_t per_shape = canvas->grid->theme.depth == UI_8_COLORS ? 7 : 11;
+    const bool shaped = canvas->points == UI_SYMBOLS;
+    return solid[shaped ? ui_color_member(color) / per_shape % DS_COUNT(solid) : 0];
+}
+
+static void place_points(plot *self, const ui_panel *panel, const ui_points *points)
+{
+    static const uint8_t bits[4][2] = {{0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}};
+    const ui_scene *scene = self->canvas->scene;
+    for (size_t row = 0; row < scene->scope->n_samples; row++) {
+        const double x = points->x[row * points->stride], y = points->y[row * points->stride];
+        if (isnan(x) || isnan(y))
+            continue;
+        const int across = dot_x(self, x), down = dot_y(self, y);
+        ui_spot *spot = &self->canvas->hits->spots[row];
+        *spot = (ui_spot){true, self->area.x + (across >> 1), self->area.y + (down >> 2),
+                          (float)ui_axis_share(&panel->x, x), (float)ui_axis_share(&panel->y, y)};
+        tally *cell = tally_at(self, spot->x, spot->y);
+        if (!cell)
+            continue;
+        cell->count++;
+        cell->n_projected += ui_scene_projects(scene, row);
+        cell->dots |= bits[down & 3][across & 1];
+    }
+}
+
+/* Visits the samples group by group, so that each cell needs one running count. Ties go to the
+ * smaller group, which has fewer other chances to be seen. */
+static void elect_levels(plot *self, const ui_points *points)
+{
+    ds_arena *arena = &self->canvas->arena;
+    const ui_hits *hits = self->canvas->hits;
+    uint32_t *head = DS_NEW(arena, uint32_t, points->n_keys), *next = DS_NEW(arena, uint32_t, hits->n);
+    uint32_t *running = DS_NEW(arena, uint32_t, (size_t)self->area.width * (size_t)self->area.height);
+    if (arena->failed)
+        return;
+    for (size_t row = 0; row < hits->n; row++) {
+        if (!ui_hits_within(hits, row, self->area))
+            continue;
+        next[row] = head[points->levels[row]];
+        head[points->levels[row]] = (uint32_t)row + 1;
+    }
+    for (size_t level = 0; level < points->n_keys; level++) {
+        for (uint32_t at = head[level]; at; at = next[at - 1]) {
+            tally *cell = tally_at(self, hits->spots[at - 1].x, hits->spots[at - 1].y);
+            const uint32_t count = ++running[cell - self->cells];
+            const bool smaller = points->keys[level].count < points->keys[cell->level].count;
+            if (count > cell->most || (count == cell->most && smaller)) {
+                cell->most = count;
+                cell->level = (int32_t)level;
+            }
+        }
+        for (uint32_t at = head[level]; at; at = next[at - 1])
+            running[tally_at(self, hits->spots[at - 1].x, hits->spots[at - 1].y) - self->cells] = 0;
+    }
+}
+
+static uint32_t samples_around(const plot *self, int x, int y)
+{
+    uint32_t count = 0;
+    for (int i = 0; i < 9; i++) {
+        const tally *cell = tally_at(self, x + i % 3 - 1, y + i / 3 - 1);
+        count += cell ? cell->count : 0;
+    }
+    return count;
+}
+
+static uint32_t cell_symbol(const plot *self, int x, int y, ui_color color)
+{
+    const ui_canvas *canvas = self->canvas;
+    const tally *cell = tally_at(self, x, y);
+    const bool projected = 2 * cell->n_projected >= cell->count;
+    if (canvas->points == UI_BRAILLE && !projected)
+        return samples_around(self, x, y) == 1 ? U'•' : 0x2800U + cell->dots;
+    const bool mixed = 3 * cell->most < 2 * cell->count;
+    if (mixed && !projected)
+        return canvas->points == UI_LETTERS ? '*' : U'◐';
+    return ui_point_symbol(canvas, color, projected);
+}
+
+static void draw_points(plot *self, const ui_panel *panel, const ui_points *points)
+{
+    place_points(self, panel, points);
+    elect_levels(self, points);
+    for (int y = self->area.y; y < self->area.y + self->area.height; y++) {
+        for (int x = self->area.x; x < self->area.x + self->area.width; x++) {
+            const tally *cell = tally_at(self, x, y);
+            if (cell->count == 0)
+                continue;
+            const ui_color color = points->keys[cell->level].color;
+            ui_grid_put(self->canvas->grid, x, y, cell_symbol(self, x, y, color), ui_ink(color));
+        }
+    }
+}
+
+static void draw_rule(plot *self, const ui_rule *rule)
+{
+    ui_rect line = self->area;
+    if (rule->vertical)
+        line.x = cell_x(self, rule->at), line.width = 1;
+    else
+        line.y = cell_y(self, rule->at), line.height = 1;
+    if (!ui_rect_has(self->area, line.x, line.y) || self->canvas->points == UI_LETTERS ||
+        self->area.height < 12)
+        return;
+    ui_grid_fill(self->canvas->grid, line, rule->vertical ? U'┊' : U'┄', ui_ink(UI_FAINT));
+}
+
+static bool is_free(const plot *self, int x, int y, int width)
+{
+    for (int i = -1; i <= width; i++) {
+        const tally *cell = tally_at(self, x + i, y);
+        const bool margin = i < 0 || i == width;
+        if (cell ? cell->taken || cell->count : !margin)
+            return false;
+    }
+    return true;
+}
+
+/* Labels never hide a sample: one that finds no free cells near its group is left to the legend. */
+static void draw_label(plot *self, const ui_label *label)
+{
+    ui_grid *grid = self->canvas->grid;
+    const int x = cell_x(self, label->x), y = cell_y(self, label->y);
+    const int width = ui_min(ui_text_width(grid, label->key.name), ui_min(18, self->area.width / 3));
+    const int reach = 5 + self->area.width / 12;
+    if (!ui_rect_has(self->area, x, y))
+        return;
+    double least = reach;
+    ui_rect best = {0};
+    for (int top = y - reach / 2; top <= y + reach / 2; top++) {
+        for (int left = x - width - reach; left <= x + reach; left++) {
+            const int gap = ui_max(0, ui_max(left - x, x - (left + width - 1)));
+            const double cost = hypot(gap, 2.2 * (top - y)) + 0.05 * abs(2 * (left - x) + width);
+            if (cost < least && is_free(self, left, top, width)) {
+                least = cost;
+                best = (ui_rect){left, top, width, 1};
+            }
+        }
+    }
+    for (int i = 0; i < best.width; i++)
+        tally_at(self, best.x + i, best.y)->taken = true;
+    ui_grid_text(grid, best.x, best.y, best.width, label->key.name,
+                 (ui_style){.ink = label->key.color, .bold = true});
+}
+
+static void draw_cursor(plot *self, const ui_points *points)
+{
+    ui_canvas *canvas = self->canvas;
+    const int32_t row = canvas->scene->cursor;
+    if (!ui_hits_shows(canvas->hits, row))
+        return;
+    const ui_spot *spot = &canvas->hits->spots[row];
+    const ui_color color = points->keys[points->levels[row]].color;
+    const ui_style pointer = {.ink = UI_PLAIN, .bold = true};
+    ui_grid_put(canvas->grid, spot->x, spot->y,
+                ui_point_symbol(canvas, color, ui_scene_projects(canvas->scene, (size_t)row)),
+                (ui_style){.ink = color, .reverse = true});
+    ui_grid_put(canvas->grid, self->area.x - 1, spot->y, U'▸', pointer);
+    ui_grid_put(canvas->grid, spot->x, self->area.y + self->area.height, U'▲', pointer);
+    for (int side = -1; side <= 1; side += 2)
+        if (tally_at(self, spot->x + side, spot->y))
+            ui_grid_put(canvas->grid, spot->x + side, spot->y, side < 0 ? '[' : ']', pointer);
+}
+
+/* The line below the area, with the title at its end, and the numbers on the next row if `ticked`. */
+static void draw_x_axis(plot *self, bool ticked)
+{
+    ui_grid *grid = self->canvas->grid;
+    const ui_rect area = self->area;
+    const int y = area.y + area.height;
+    ui_grid_put(grid, area.x - 1, y, U'└', ui_ink(UI_FAINT));
+    ui_grid_fill(grid, (ui_rect){area.x, y, area.width, 1}, U'─', ui_ink(UI_FAINT));
+    ui_tick ticks[UI_MAX_TICKS];
+    const size_t n = ticked ? ui_axis_ticks(&self->x, ui_clamp(area.width / 8, 2, 10), ticks) : 0;
+    const int title = ui_min(ui_text_width(grid, self->x.title), area.width - 1);
+    const int end = area.x + area.width - title - 1;
+    for (size_t i = 0; i < n; i++) {
+        const int x = cell_x(self, ticks[i].value), width = (int)strlen(ticks[i].text);
+        if (x >= area.x + area.width)
+            continue;
+        ui_grid_put(grid, x, y, U'┬', ui_ink(UI_FAINT));
+        if (x - width / 2 + width < end)
+            ui_grid_text(grid, x - width / 2, y + 1, width, ticks[i].text, ui_ink(UI_MUTED));
+    }
+    ui_grid_put(grid, end, y + ticked, ' ', ui_ink(UI_PLAIN));
+    ui_grid_text(grid, end + 1, y + ticked, title, self->x.title, ui_ink(UI_PLAIN));
+}
+
+void ui_draw_scatter(ui_canvas *canvas, ui_rect rect)
+{
+    const ui_scene *scene = canvas->scene;
+    const ui_panel *panel = scene->panels[0];
+    plot self = {.canvas = canvas,
+                 .x = ui_axis_cropped(panel->x, scene->window.x),
+                 .y = ui_axis_cropped(panel->y, scene->window.y)};
+    const bool ticked = rect.height >= 12 && rect.width >= 36;
+    const int height = rect.height - 2 - ticked;
+    const int margin = ticked ? ui_ticks_width(&self.y, height) : 1;
+    self.area = canvas->hits->area = (ui_rect){rect.x + margin, rect.y + 1, rect.width - margin, height};
+    self.cells = DS_NEW(&canvas->arena, tally, (size_t)self.area.width * (size_t)height);
+    if (!self.cells)
+        return;
+
+    const int title = ui_grid_text(canvas->grid, rect.x, rect.y, rect.width, self.y.title, ui_ink(UI_PLAIN));
+    ui_draw_heading(canvas, panel, (ui_rect){rect.x + title + 2, rect.y, rect.width - title - 2, 1});
+    if (ticked)
+        ui_draw_ticks(canvas, &self.y, self.area);
+    else
+        ui_grid_fill(canvas->grid, (ui_rect){rect.x, self.area.y, 1, height}, U'│', ui_ink(UI_FAINT));
+    draw_x_axis(&self, ticked);
+
+    const ui_points *points = NULL;
+    for (const ui_mark *mark = panel->marks; mark; mark = mark->next) {
+        if (mark->kind == UI_POINTS)
+            draw_points(&self, panel, points = &mark->points);
+        else if (mark->kind == UI_RULE)
+            draw_rule(&self, &mark->rule);
+        else if (mark->kind == UI_LABEL)
+            draw_label(&self, &mark->label);
+    }
+    if (points)
+        draw_cursor(&self, points);
+}

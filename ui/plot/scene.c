@@ -1,0 +1,100 @@
+#include "ui/plot/scene.h"
+
+#include <math.h>
+#include <stdio.h>
+
+ui_positions ui_crop_positions(ui_crop crop, size_t n_samples)
+{
+    const double n = (double)n_samples;
+    const size_t count = (size_t)ds_clamp(round(ui_crop_span(crop) * n), 1, n);
+    const size_t first = (size_t)ds_clamp(round(crop.before * n), 0, n - (double)count);
+    return (ui_positions){first, first + count};
+}
+
+ui_axis ui_axis_cropped(ui_axis axis, ui_crop crop)
+{
+    const double span = axis.high - axis.low;
+    axis.low += crop.before * span;
+    axis.high -= crop.after * span;
+    return axis;
+}
+
+double ui_axis_share(const ui_axis *axis, double value)
+{
+    if (axis->logarithmic)
+        return log(fmax(value, axis->low) / axis->low) / log(axis->high / axis->low);
+    return (value - axis->low) / (axis->high - axis->low);
+}
+
+double ui_round_number(double x)
+{
+    const double power = pow(10, floor(log10(x))), leading = x / power * (1 - 1e-9);
+    return power * (leading <= 1 ? 1 : leading <= 2 ? 2 : leading <= 5 ? 5 : 10);
+}
+
+static ui_tick tick_at(double value, double step)
+{
+    ui_tick tick = {.value = value};
+    const int decimals = value == 0 ? 0 : (int)ds_clamp(ceil(-log10(step) - 1e-9), 0, 9);
+    snprintf(tick.text, sizeof tick.text, "%.*f", decimals, value == 0 ? 0 : value);
+    return tick;
+}
+
+size_t ui_axis_ticks(const ui_axis *axis, int wanted, ui_tick ticks[UI_MAX_TICKS])
+{
+    size_t n = 0;
+    if (!(axis->high > axis->low) || wanted < 1)
+        return 0;
+    if (axis->logarithmic && axis->high > 5 * axis->low) {
+        const double stride = 3 * log10(axis->high / axis->low) > wanted + 1 ? 10 : 1.5;
+        double value = stride == 10 ? pow(10, ceil(log10(axis->low))) : ui_round_number(axis->low);
+        while (value <= axis->high && n < UI_MAX_TICKS) {
+            ticks[n++] = tick_at(value, value);
+            value = ui_round_number(value * stride);
+        }
+        return n;
+    }
+    const double step = ui_round_number((axis->high - axis->low) / wanted);
+    const double first = ceil(axis->low / step);
+    for (; n < UI_MAX_TICKS && (first + (double)n) * step <= axis->high; n++)
+        ticks[n] = tick_at((first + (double)n) * step, step);
+    return n;
+}
+
+ui_panel *ui_scene_add_panel(ui_scene *scene, double weight)
+{
+    ui_panel *panel = scene->n_panels < UI_MAX_PANELS ? DS_NEW(&scene->arena, ui_panel, 1) : NULL;
+    if (panel) {
+        panel->weight = weight;
+        scene->panels[scene->n_panels++] = panel;
+    }
+    return panel;
+}
+
+void ui_panel_add(ui_scene *scene, ui_panel *panel, ui_mark mark)
+{
+    ui_mark **end = &panel->marks;
+    while (*end)
+        end = &(*end)->next;
+    *end = DS_NEW(&scene->arena, ui_mark, 1);
+    if (*end)
+        **end = mark;
+}
+
+const char *ui_scene_text(ui_scene *scene, const char *format, ...)
+{
+    enum { SIZE = 128 };
+    char *text = DS_NEW(&scene->arena, char, SIZE);
+    if (!text)
+        return "";
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, SIZE, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void ui_scene_free(ui_scene *scene)
+{
+    ds_arena_free(&scene->arena);
+}

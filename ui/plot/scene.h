@@ -1,0 +1,192 @@
+/* A plot described once, in data coordinates, for any renderer.
+ *
+ * A scene is either one scatter panel, or a stack of panels over a shared axis of samples. Arrays
+ * "by row" have an entry for each sample of the scope, which is how marks know their samples.
+ * Scenes borrow from results and caches; what a view makes for one scene goes in its arena. */
+#ifndef UI_PLOT_SCENE_H
+#define UI_PLOT_SCENE_H
+
+#include "core/cluster/tree.h"
+#include "core/qc/roles.h"
+#include "core/study/study.h"
+#include "ui/plot/line.h"
+
+enum { UI_NO_ROW = -1, UI_MAX_PANELS = DS_MAX_K + 2, UI_MAX_SHARES = 6 };
+
+/* The part of an axis that is shown, as the shares cut off its ends: {0} is all of it. */
+typedef struct {
+    double before, after;
+} ui_crop;
+
+typedef struct {
+    ui_crop x, y;
+} ui_window;
+
+static inline double ui_crop_span(ui_crop crop)
+{
+    return 1 - crop.before - crop.after;
+}
+
+/* Positions `first` to `end` - 1 on an axis of samples. */
+typedef struct {
+    size_t first, end;
+} ui_positions;
+
+ui_positions ui_crop_positions(ui_crop crop, size_t n_samples); /* never empty */
+
+typedef struct {
+    const char *title;
+    double low, high; /* the whole range, before the window crops it */
+    bool logarithmic;
+} ui_axis;
+
+ui_axis ui_axis_cropped(ui_axis axis, ui_crop crop);
+double ui_axis_share(const ui_axis *axis, double value); /* 0 at `low`, 1 at `high` */
+
+typedef struct {
+    double value;
+    char text[16];
+} ui_tick;
+
+enum { UI_MAX_TICKS = 24 };
+
+/* Round values within the axis, about `wanted` of them. Returns how many. */
+size_t ui_axis_ticks(const ui_axis *axis, int wanted, ui_tick ticks[UI_MAX_TICKS]);
+
+/* The smallest of 1, 2 or 5 times a power of ten that is at least x > 0. */
+double ui_round_number(double x);
+
+/* A named colour: a legend entry, a share of a group or a series of a matrix. */
+typedef struct {
+    const char *name;
+    ui_color color;
+    size_t count; /* of samples; 0 if that has no meaning */
+} ui_key;
+
+typedef struct {
+    ui_key key; /* its `count` samples start at position `first` */
+    size_t first;
+    size_t n_shares; /* what it is made of, largest first, if that is to be shown */
+    ui_key shares[UI_MAX_SHARES];
+} ui_group;
+
+/* Groups follow each other and cover every position. Renderers never average across them. */
+typedef struct {
+    const uint32_t *order; /* the row at each position */
+    size_t n_groups;
+    const ui_group *groups;
+} ui_sample_axis;
+
+/* A number for each row and series. A row of NaN is missing. */
+typedef struct {
+    const double *values;  /* rows x n_series */
+    const int32_t *levels; /* instead of `values`: each row is wholly of this series */
+    size_t n_series;
+    const ui_key *series;
+    const uint32_t *order; /* the series from the top down; NULL for their own order */
+} ui_matrix;
+
+static inline size_t ui_matrix_series(const ui_matrix *matrix, size_t place)
+{
+    return matrix->order ? matrix->order[place] : place;
+}
+
+typedef enum {
+    UI_POINTS,
+    UI_LABEL,
+    UI_RULE,
+    UI_BARS,  /* each sample's series stacked to fill the panel */
+    UI_CELLS, /* a heatmap with a band for each series */
+    UI_TREE,
+} ui_mark_kind;
+
+typedef struct {
+    const double *x, *y; /* row i is at x[i * stride], y[i * stride]; NaN has no place */
+    size_t stride;
+    const int32_t *levels; /* by row: its entry in `keys` */
+    size_t n_keys;
+    const ui_key *keys;
+} ui_points;
+
+typedef struct {
+    double x, y; /* what is named: the text goes wherever there is room nearby */
+    ui_key key;
+} ui_label;
+
+typedef struct {
+    bool vertical;
+    double at;
+} ui_rule;
+
+typedef struct {
+    ui_matrix matrix;
+    ui_scale scale;    /* for UI_CELLS */
+    const char *unit;  /* follows the numbers of the scale */
+    double per_unit;   /* which are values times this */
+    int32_t picked;    /* for UI_CELLS: the series that the cursor reads, or -1 */
+    /* Further columns beside the samples, with the same series and scale. */
+    const char *aside_title;
+    size_t n_aside;
+    const double *aside; /* n_aside x n_series */
+    const ui_key *aside_keys;
+} ui_columns;
+
+/* The leaves are in the order of the sample axis, whose groups are the clusters below the cut. */
+typedef struct {
+    ds_tree tree;
+    double cut;
+} ui_dendrogram;
+
+typedef struct ui_mark {
+    ui_mark_kind kind;
+    struct ui_mark *next;
+    union {
+        ui_points points;
+        ui_label label;
+        ui_rule rule;
+        ui_columns columns; /* UI_BARS and UI_CELLS */
+        ui_dendrogram dendrogram;
+    };
+} ui_mark;
+
+typedef struct {
+    char name[16]; /* beside the panel */
+    ui_line heading;
+    const char *caveat; /* "preview": always shown in some form; NULL for a sound result */
+    const char *absent; /* why there are no marks */
+    double weight;      /* its share of the height */
+    bool current;       /* the one that the user is working with */
+    bool optional;      /* left out where room is short */
+    ui_axis x, y;       /* `x` is unused over a sample axis, and `y` by bars and cells */
+    ui_mark *marks;     /* in drawing order; over a sample axis, at most one */
+} ui_panel;
+
+/* Start from {0}. If `arena.failed` is set, the scene is incomplete and must not be drawn. */
+typedef struct {
+    ds_arena arena;
+    const ds_scope *scope;
+    const uint8_t *role; /* ds_role by row; NULL while unknown */
+    int32_t cursor;      /* a row, or UI_NO_ROW */
+    ui_window window;
+
+    const char *absent; /* why there are no panels */
+    ui_line caption;
+    ui_sample_axis samples; /* `order` is NULL in a scatter plot */
+    size_t n_panels;
+    ui_panel *panels[UI_MAX_PANELS];
+    size_t n_keys; /* the legend */
+    const ui_key *keys;
+} ui_scene;
+
+static inline bool ui_scene_projects(const ui_scene *scene, size_t row)
+{
+    return scene->role && scene->role[row] != DS_FITTED;
+}
+
+ui_panel *ui_scene_add_panel(ui_scene *scene, double weight); /* NULL without room */
+void ui_panel_add(ui_scene *scene, ui_panel *panel, ui_mark mark);
+/* Text that lives as long as the scene. */
+DS_PRINTF(2, 3) const char *ui_scene_text(ui_scene *scene, const char *format, ...);
+void ui_scene_free(ui_scene *scene);
+
+#endif
