@@ -34,7 +34,8 @@ static bool bin_mean(const ui_matrix *matrix, const uint32_t *rows, size_t count
     return n > 0;
 }
 
-static bool is_varied(const ui_matrix *matrix, const uint32_t *rows, size_t count, const double *mean)
+static bool is_varied(const ui_matrix *matrix, const uint32_t *rows, size_t count,
+                      const double *mean)
 {
     for (size_t i = 0; matrix->values && i < count; i++)
         for (size_t j = 0; j < matrix->n_series; j++)
@@ -86,12 +87,14 @@ static void draw_bar(ui_grid *grid, const ui_matrix *matrix, const double *value
                 break;
             top = bottom;
         }
-        draw_bar_cell(grid, matrix, (ui_rect){column.x, column.y + y, column.width, 1}, first, second);
+        draw_bar_cell(grid, matrix, (ui_rect){column.x, column.y + y, column.width, 1}, first,
+                      second);
     }
 }
 
 /* The colour of one of `n_bands` bands. Where series must share one, the most extreme is shown. */
-static ui_color band_color(const ui_columns *cells, const double *values, size_t band, size_t n_bands)
+static ui_color band_color(const ui_columns *cells, const double *values, size_t band,
+                           size_t n_bands)
 {
     const size_t m = cells->matrix.n_series, first = band * m / n_bands;
     double extreme = values[ui_matrix_series(&cells->matrix, first)];
@@ -119,7 +122,8 @@ static void draw_heat(ui_grid *grid, const ui_columns *cells, const double *valu
         const ui_rect cell = {column.x, column.y + y, column.width, 1};
         const size_t band = (size_t)y * per_row, below = band + per_row - 1;
         const ui_color upper = band_color(cells, values, band, n_bands);
-        const ui_color lower = below < n_bands ? band_color(cells, values, below, n_bands) : UI_PLAIN;
+        const ui_color lower =
+            below < n_bands ? band_color(cells, values, below, n_bands) : UI_PLAIN;
         if (upper == lower)
             ui_grid_paint(grid, cell, upper);
         else
@@ -196,8 +200,8 @@ void ui_draw_scale(ui_canvas *canvas, const ui_columns *cells, ui_rect row)
     char low[32], high[32];
     const bool centred = cells->scale.family == UI_DIVERGING;
     snprintf(low, sizeof low, "%.3g ", cells->scale.low * cells->per_unit);
-    snprintf(high, sizeof high, " %s%.3g%s", centred ? "+" : "", cells->scale.high * cells->per_unit,
-             cells->unit);
+    snprintf(high, sizeof high, " %s%.3g%s", centred ? "+" : "",
+             cells->scale.high * cells->per_unit, cells->unit);
     const int width = (int)(strlen(low) + strlen(high)) + UI_SCALE_STEPS;
     if (width > row.width)
         return;

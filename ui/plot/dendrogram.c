@@ -47,8 +47,9 @@ static void draw_lines(ui_grid *grid, const lines *self)
     static const uint32_t boxes[] = U" │││─┘┐┤─└┌├─┴┬┼";
     for (int i = 0; i < self->area.width * self->area.height; i++)
         if (self->arms[i])
-            ui_grid_put(grid, self->area.x + i % self->area.width, self->area.y + i / self->area.width,
-                        boxes[self->arms[i]], ui_ink(self->colors[i]));
+            ui_grid_put(grid, self->area.x + i % self->area.width,
+                        self->area.y + i / self->area.width, boxes[self->arms[i]],
+                        ui_ink(self->colors[i]));
 }
 
 static void place_leaves(const ui_canvas *canvas, node *nodes, int floor)
@@ -66,28 +67,33 @@ void ui_draw_dendrogram(ui_canvas *canvas, const ui_panel *panel, const ui_bins 
     const ds_tree *tree = &mark->tree;
     const size_t n = tree->n_samples, n_cells = (size_t)area.width * (size_t)area.height;
     const size_t n_joined = n - canvas->scene->samples.n_groups; /* merges below the cut */
-    lines self = {area, DS_NEW(&canvas->arena, uint8_t, n_cells), DS_NEW(&canvas->arena, ui_color, n_cells)};
+    lines self = {area, DS_NEW(&canvas->arena, uint8_t, n_cells),
+                  DS_NEW(&canvas->arena, ui_color, n_cells)};
     node *nodes = DS_NEW(&canvas->arena, node, 2 * n);
     if (canvas->arena.failed)
         return;
     const int floor = area.y + area.height;
     /* The cut has a row to itself, so that it crosses one stem for each cluster. */
     const int cut = mark->cut > panel->y.high ? area.y - 1
-                    : ui_clamp(ui_axis_row(&panel->y, mark->cut, area), area.y + (n_joined + 1 < n), floor - 1);
+                                              : ui_clamp(ui_axis_row(&panel->y, mark->cut, area),
+                                                         area.y + (n_joined + 1 < n), floor - 1);
     if (cut >= area.y)
         ui_grid_fill(canvas->grid, (ui_rect){area.x, cut, area.width, 1}, U'╌', ui_ink(UI_WARNING));
 
     place_leaves(canvas, nodes, floor);
     const bool individuals = bins->n == bins->shown.end - bins->shown.first;
     for (size_t i = 0; i + 1 < n; i++) {
-        const node *left = &nodes[tree->children[2 * i]], *right = &nodes[tree->children[2 * i + 1]];
+        const node *left = &nodes[tree->children[2 * i]],
+                   *right = &nodes[tree->children[2 * i + 1]];
         const uint32_t *leaves = tree->order + tree->first[n + i];
         const int from = nodes[leaves[0]].x, to = nodes[leaves[tree->size[n + i] - 1]].x;
         node *parent = &nodes[n + i];
         *parent = (node){(from + to) / 2, floor, i < n_joined ? left->color : UI_MUTED};
         if (i < n_joined && to - from < (individuals ? 1 : 3))
             continue;
-        const int y = tree->height[i] > panel->y.high ? area.y - 2 : ui_axis_row(&panel->y, tree->height[i], area);
+        const int y = tree->height[i] > panel->y.high
+                          ? area.y - 2
+                          : ui_axis_row(&panel->y, tree->height[i], area);
         parent->y = i < n_joined ? (y < area.y ? y : ui_max(y, cut + 1)) : ui_min(y, cut - 1);
         if (parent->y == floor)
             continue;

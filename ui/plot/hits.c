@@ -51,7 +51,8 @@ int32_t ui_hits_nearest(const ui_hits *hits, int x, int y)
     for (size_t row = 0; row < hits->n; row++) {
         const ui_spot *spot = &hits->spots[row];
         if (ui_hits_within(hits, row, hits->area))
-            consider(&best, row, hypot(spot->x - x, hits->columns ? 0 : CELL_ASPECT * (spot->y - y)));
+            consider(&best, row,
+                     hypot(spot->x - x, hits->columns ? 0 : CELL_ASPECT * (spot->y - y)));
     }
     return best.row;
 }
@@ -78,7 +79,8 @@ int32_t ui_hits_sibling(const ui_hits *hits, int32_t row, int direction)
             direction * (hits->columns ? (double)(hits->spots[i].u - from->u) : (double)i - row);
         if (hits->columns && ahead > 0)
             consider(&best, i, ahead);
-        if (!hits->columns && ahead != 0 && ui_hits_within(hits, i, (ui_rect){from->x, from->y, 1, 1}))
+        if (!hits->columns && ahead != 0 &&
+            ui_hits_within(hits, i, (ui_rect){from->x, from->y, 1, 1}))
             consider(&best, i, ahead > 0 ? ahead : ahead + (double)hits->n);
     }
     return best.row;

@@ -28,7 +28,8 @@ bool ui_hits_within(const ui_hits *hits, size_t row, ui_rect cells);
 
 /* These return UI_NO_ROW if there is none. */
 int32_t ui_hits_nearest(const ui_hits *hits, int x, int y);
-/* The sample in the next occupied cell from `row`, in the direction of dx or dy, which is 1 or -1. */
+/* The sample in the next occupied cell from `row`, in the direction of dx or dy, which is 1 or -1.
+ */
 int32_t ui_hits_step(const ui_hits *hits, int32_t row, int dx, int dy);
 /* The sample after (1) or before (-1) `row`: along a sample axis, or else within its cell. */
 int32_t ui_hits_sibling(const ui_hits *hits, int32_t row, int direction);

@@ -31,8 +31,7 @@ static void draw_entry(ui_grid *grid, ui_rect row, uint32_t symbol, const ui_key
 static ui_rect draw_beside(ui_canvas *canvas, ui_rect rect)
 {
     const ui_scene *scene = canvas->scene;
-    const ui_key projected = {"projected", UI_MUTED,
-                              count_projected(scene)};
+    const ui_key projected = {"projected", UI_MUTED, count_projected(scene)};
     int names = projected.count ? (int)strlen(projected.name) : 0;
     size_t largest = projected.count;
     for (size_t i = 0; i < scene->n_keys; i++) {
@@ -42,8 +41,8 @@ static ui_rect draw_beside(ui_canvas *canvas, ui_rect rect)
     const int digits = (int)strlen(ds_count(largest).text);
     const int width = ui_min(3 + ui_clamp(names, 5, NAME_ROOM) + digits, rect.width / 4 + 1);
     const size_t rows = (size_t)rect.height - 1 - (projected.count ? 2 : 0);
-    const size_t columns =
-        ds_min(ds_ceil_div(scene->n_keys, rows), (size_t)ui_max(rect.width / 3 / (width + GUTTER), 1));
+    const size_t columns = ds_min(ds_ceil_div(scene->n_keys, rows),
+                                  (size_t)ui_max(rect.width / 3 / (width + GUTTER), 1));
     const size_t shown = scene->n_keys > rows * columns ? rows * columns - 1 : scene->n_keys;
     const size_t height = ds_min(ds_ceil_div(scene->n_keys, columns), rows);
 
@@ -60,7 +59,8 @@ static ui_rect draw_beside(ui_canvas *canvas, ui_rect rect)
     if (projected.count)
         draw_entry(canvas->grid,
                    (ui_rect){rect.x + rect.width + GUTTER, rect.y + 2 + (int)height, width, 1},
-                   ui_point_symbol(canvas, ui_color_of(UI_POPULATION, 0), true), &projected, digits);
+                   ui_point_symbol(canvas, ui_color_of(UI_POPULATION, 0), true), &projected,
+                   digits);
     return rect;
 }
 

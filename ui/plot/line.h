@@ -1,4 +1,5 @@
-/* A line of coloured text that can be copied by value. Start from {0}; what overflows is dropped. */
+/* A line of coloured text that can be copied by value. Start from {0}; what overflows is dropped.
+ */
 #ifndef UI_PLOT_LINE_H
 #define UI_PLOT_LINE_H
 

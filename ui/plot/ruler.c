@@ -34,7 +34,8 @@ static bool ids_fit(ui_canvas *canvas, const ui_bins *bins)
     for (size_t i = 0; i < bins->n; i++) {
         const ui_bin *bin = &bins->at[i];
         if (bin->count > 1 ||
-            ui_min(ui_text_width(canvas->grid, sample_id(canvas->scene, bin->first)), 8) >= bin->width)
+            ui_min(ui_text_width(canvas->grid, sample_id(canvas->scene, bin->first)), 8) >=
+                bin->width)
             return false;
     }
     return true;
@@ -154,7 +155,8 @@ static void draw_ids(ui_canvas *canvas, const ui_bins *bins, int y)
         const ui_bin *bin = &bins->at[i];
         const char *id = sample_id(canvas->scene, bin->first);
         const int width = ui_min(ui_text_width(canvas->grid, id), bin->width - 1);
-        ui_grid_text(canvas->grid, bin->x + (bin->width - width) / 2, y, width, id, ui_ink(UI_MUTED));
+        ui_grid_text(canvas->grid, bin->x + (bin->width - width) / 2, y, width, id,
+                     ui_ink(UI_MUTED));
     }
 }
 

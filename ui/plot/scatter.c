@@ -90,8 +90,10 @@ static void elect_levels(plot *self, const ui_points *points)
 {
     ds_arena *arena = &self->canvas->arena;
     const ui_hits *hits = self->canvas->hits;
-    uint32_t *head = DS_NEW(arena, uint32_t, points->n_keys), *next = DS_NEW(arena, uint32_t, hits->n);
-    uint32_t *running = DS_NEW(arena, uint32_t, (size_t)self->area.width * (size_t)self->area.height);
+    uint32_t *head = DS_NEW(arena, uint32_t, points->n_keys),
+             *next = DS_NEW(arena, uint32_t, hits->n);
+    uint32_t *running =
+        DS_NEW(arena, uint32_t, (size_t)self->area.width * (size_t)self->area.height);
     if (arena->failed)
         return;
     for (size_t row = 0; row < hits->n; row++) {
@@ -182,7 +184,8 @@ static void draw_label(plot *self, const ui_label *label)
 {
     ui_grid *grid = self->canvas->grid;
     const int x = cell_x(self, label->x), y = cell_y(self, label->y);
-    const int width = ui_min(ui_text_width(grid, label->key.name), ui_min(18, self->area.width / 3));
+    const int width =
+        ui_min(ui_text_width(grid, label->key.name), ui_min(18, self->area.width / 3));
     const int reach = 5 + self->area.width / 12;
     if (!ui_rect_has(self->area, x, y))
         return;
@@ -223,7 +226,8 @@ static void draw_cursor(plot *self, const ui_points *points)
             ui_grid_put(canvas->grid, spot->x + side, spot->y, side < 0 ? '[' : ']', pointer);
 }
 
-/* The line below the area, with the title at its end, and the numbers on the next row if `ticked`. */
+/* The line below the area, with the title at its end, and the numbers on the next row if `ticked`.
+ */
 static void draw_x_axis(plot *self, bool ticked)
 {
     ui_grid *grid = self->canvas->grid;
@@ -257,17 +261,21 @@ void ui_draw_scatter(ui_canvas *canvas, ui_rect rect)
     const bool ticked = rect.height >= 12 && rect.width >= 36;
     const int height = rect.height - 2 - ticked;
     const int margin = ticked ? ui_ticks_width(&self.y, height) : 1;
-    self.area = canvas->hits->area = (ui_rect){rect.x + margin, rect.y + 1, rect.width - margin, height};
+    self.area = canvas->hits->area =
+        (ui_rect){rect.x + margin, rect.y + 1, rect.width - margin, height};
     self.cells = DS_NEW(&canvas->arena, tally, (size_t)self.area.width * (size_t)height);
     if (!self.cells)
         return;
 
-    const int title = ui_grid_text(canvas->grid, rect.x, rect.y, rect.width, self.y.title, ui_ink(UI_PLAIN));
-    ui_draw_heading(canvas, panel, (ui_rect){rect.x + title + 2, rect.y, rect.width - title - 2, 1});
+    const int title =
+        ui_grid_text(canvas->grid, rect.x, rect.y, rect.width, self.y.title, ui_ink(UI_PLAIN));
+    ui_draw_heading(canvas, panel,
+                    (ui_rect){rect.x + title + 2, rect.y, rect.width - title - 2, 1});
     if (ticked)
         ui_draw_ticks(canvas, &self.y, self.area);
     else
-        ui_grid_fill(canvas->grid, (ui_rect){rect.x, self.area.y, 1, height}, U'│', ui_ink(UI_FAINT));
+        ui_grid_fill(canvas->grid, (ui_rect){rect.x, self.area.y, 1, height}, U'│',
+                     ui_ink(UI_FAINT));
     draw_x_axis(&self, ticked);
 
     const ui_points *points = NULL;

@@ -120,10 +120,10 @@ typedef struct {
 
 typedef struct {
     ui_matrix matrix;
-    ui_scale scale;    /* for UI_CELLS */
-    const char *unit;  /* follows the numbers of the scale */
-    double per_unit;   /* which are values times this */
-    int32_t picked;    /* for UI_CELLS: the series that the cursor reads, or -1 */
+    ui_scale scale;   /* for UI_CELLS */
+    const char *unit; /* follows the numbers of the scale */
+    double per_unit;  /* which are values times this */
+    int32_t picked;   /* for UI_CELLS: the series that the cursor reads, or -1 */
     /* Further columns beside the samples, with the same series and scale. */
     const char *aside_title;
     size_t n_aside;
@@ -150,7 +150,7 @@ typedef struct ui_mark {
 } ui_mark;
 
 typedef struct {
-    char name[16]; /* beside the panel */
+    const char *name; /* beside the panel; may be NULL */
     ui_line heading;
     const char *caveat; /* "preview": always shown in some form; NULL for a sound result */
     const char *absent; /* why there are no marks */

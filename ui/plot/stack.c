@@ -89,7 +89,7 @@ static int left_margin(ui_canvas *canvas, ui_rect rect)
     int width = 0;
     for (size_t i = 0; i < canvas->scene->n_panels; i++) {
         const ui_panel *panel = canvas->scene->panels[i];
-        if (panel->name[0])
+        if (panel->name)
             width = ui_max(width, ui_text_width(canvas->grid, panel->name) + 1);
         if (rect.width < NARROW_WIDTH)
             continue;
@@ -98,7 +98,8 @@ static int left_margin(ui_canvas *canvas, ui_rect rect)
         const ui_matrix *matrix = holds(panel, UI_CELLS) ? &panel->marks->columns.matrix : NULL;
         for (size_t j = 0; matrix && j < matrix->n_series; j++)
             width = ui_max(width, ui_min(ui_text_width(canvas->grid, matrix->series[j].name),
-                                         ui_min(rect.width / 7, 18)) + 1);
+                                         ui_min(rect.width / 7, 18)) +
+                                      1);
     }
     return width;
 }
@@ -118,7 +119,8 @@ static void draw_name(ui_canvas *canvas, const ui_panel *panel, bool headed, ui_
 {
     const ui_style style = {.ink = panel->current ? UI_ACCENT : UI_MUTED, .bold = panel->current};
     const int y = margin.y + (margin.height - 1) / 2;
-    ui_grid_text_right(canvas->grid, margin.x, y, margin.width, panel->name, style);
+    if (panel->name)
+        ui_grid_text_right(canvas->grid, margin.x, y, margin.width, panel->name, style);
     if (panel->caveat && !headed)
         ui_grid_put(canvas->grid, margin.x + ui_max(margin.width, 0), y, '~', ui_ink(UI_WARNING));
 }
@@ -151,7 +153,7 @@ static void draw_body(ui_canvas *canvas, const ui_panel *panel, ui_bins *bins, u
 {
     if (columns_of(panel)) {
         ui_draw_columns(canvas, panel, bins, area, aside);
-        if (holds(panel, UI_CELLS) && margin.width > 0 && !panel->name[0])
+        if (holds(panel, UI_CELLS) && margin.width > 0 && !panel->name)
             ui_draw_series_names(canvas, &panel->marks->columns, margin);
     } else if (holds(panel, UI_TREE)) {
         if (margin.width + 1 >= ui_ticks_width(&panel->y, area.height))
@@ -171,11 +173,13 @@ static bool has_row_above(const layout *self, size_t i)
 void ui_draw_stack(ui_canvas *canvas, ui_rect rect)
 {
     const int left = left_margin(canvas, rect), right = aside_width(canvas->scene, rect);
-    ui_rect area = {rect.x + left, rect.y, rect.width - left - (right ? right + 2 : 0), rect.height};
+    ui_rect area = {rect.x + left, rect.y, rect.width - left - (right ? right + 2 : 0),
+                    rect.height};
     ui_bins bins = ui_bin_samples(canvas, area);
     if (canvas->arena.failed)
         return;
-    const int ruler = ui_ruler_height(canvas, &bins, rect.height < 6 ? 1 : ui_max(rect.height / 5, 2));
+    const int ruler =
+        ui_ruler_height(canvas, &bins, rect.height < 6 ? 1 : ui_max(rect.height / 5, 2));
     int rows = rect.height - ruler;
     layout self = choose_panels(canvas->scene, rows);
     for (size_t i = 0; i < self.n; i++)

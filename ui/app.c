@@ -1,0 +1,113 @@
+#include "ui/app.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Some terminals give their colours as "ink;paper", where 7 and 15 are white. */
+static bool has_light_paper(void)
+{
+    const char *colors = getenv("COLORFGBG"), *paper = colors ? strrchr(colors, ';') : NULL;
+    return paper && (strcmp(paper, ";7") == 0 || strcmp(paper, ";15") == 0);
+}
+
+ds_status ui_app_open(ui_app *app, const ds_source *source, const ds_study_config *config,
+                      const ds_options *options, ds_task *task)
+{
+    const size_t k = (options->k.low + options->k.high) / 2;
+    app->state = (ui_state){.options = *options,
+                            .cursor = -1,
+                            .donor = -1,
+                            .k = k,
+                            .n_clusters = k,
+                            .pc_y = 1,
+                            .light = has_light_paper()};
+    app->source = source;
+    return ds_study_open(source, config, task, &app->study);
+}
+
+void ui_app_close(ui_app *app)
+{
+    ui_model_free(&app->model);
+    ds_study_free(app->study);
+    ds_text_free(&app->notes);
+    ui_grid_free(&app->grid);
+    ui_hits_free(&app->hits);
+    ui_hits_free(&app->other_hits);
+    app->study = NULL;
+}
+
+void ui_app_set_display(ui_app *app, int width, int height, ui_theme theme)
+{
+    app->width = width;
+    app->height = height;
+    app->grid.theme = theme;
+    ui_app_changed(app);
+}
+
+static bool want(ui_app *app, const ds_scope *scope)
+{
+    const ui_state *state = &app->state;
+    ui_requests requests = {0};
+    ui_views[state->view]->needs(state, &requests);
+    const size_t n_visible = requests.n;
+    for (size_t view = 0; view < UI_N_VIEWS && !app->printing; view++)
+        ui_views[view]->needs(state, &requests);
+    for (size_t k = state->options.k.low; k <= state->options.k.high && !app->printing; k++)
+        ui_request(&requests, DS_BADMIXTURE, k);
+
+    bool same =
+        scope == app->model.scope && n_visible == app->n_visible && requests.n == app->wanted.n;
+    for (size_t i = 0; same && i < requests.n; i++)
+        same = requests.at[i].analysis == app->wanted.at[i].analysis &&
+               requests.at[i].k == app->wanted.at[i].k;
+    app->wanted = requests;
+    app->n_visible = n_visible;
+    return same || ds_study_want(app->study, scope, requests.at, requests.n, n_visible);
+}
+
+/* Suits the starting state to the data. */
+static const ds_scope *first_scope(ui_app *app, const ds_dataset *data)
+{
+    ui_state *state = &app->state;
+    /* A handful of samples cannot support the middle of the range. */
+    state->k = ds_max(state->options.k.low, ds_min(state->k, data->samples.n / 4));
+    state->n_clusters = ds_max(state->k, 2);
+    if (data->samples.pops.levels.n == 0)
+        state->coloring = UI_BY_ANCESTRY;
+    return ds_study_scope(app->study, NULL, NULL, data->samples.n, NULL, &state->options);
+}
+
+ds_status ui_app_update(ui_app *app, ds_task *task)
+{
+    const ds_scope *scope = app->model.scope;
+    ui_app_changed(app);
+    if (!scope) {
+        const ds_dataset *data = NULL;
+        app->activity = ds_study_activity(app->study);
+        const ds_answer reading = ds_study_data(app->study, &data);
+        if (reading.state == DS_FAILED)
+            return ds_fail(task, reading.status, "%s", reading.message);
+        if (reading.state != DS_DONE)
+            return DS_OK;
+        scope = first_scope(app, data);
+    }
+    if (!scope || !want(app, scope))
+        return ds_no_memory(task, "the analyses");
+    /* Taken first, so that a screen that says nothing is running has every result. */
+    app->activity = ds_study_activity(app->study);
+    ui_model_refresh(&app->model, app->study, scope);
+    ds_text_clear(&app->notes);
+    ui_model_notes(&app->model, &app->notes);
+    return DS_OK;
+}
+
+ds_status ui_app_settle(ui_app *app, ds_task *task)
+{
+    /* Once for the data, and once for the analyses that can then be asked for. */
+    for (int stage = 0; stage < 2; stage++) {
+        while (!ds_study_wait(app->study, 0.1))
+            DS_TRY(ds_task_progress(task, ds_study_activity(app->study).fraction));
+        DS_TRY(ui_app_update(app, task));
+    }
+    return DS_OK;
+}

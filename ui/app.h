@@ -1,0 +1,50 @@
+/* The explorer without its terminal: a study, a state, and the grid that shows them. */
+#ifndef UI_APP_H
+#define UI_APP_H
+
+#include "ui/ui.h"
+#include "ui/views/view.h"
+
+/* Start from {0}. */
+struct ui_app {
+    ui_state state;
+    ds_study *study;
+    const ds_source *source;
+    ui_model model; /* its scope is NULL while the data are read */
+    ds_activity activity;
+    ds_text notes;
+    bool printing; /* only the view's own results are wanted, and there are no tabs or keys */
+    bool quitting;
+    char message[DS_MESSAGE_SIZE]; /* from the last command */
+    ui_requests wanted;
+    size_t n_visible;
+
+    int width, height;
+    bool drawn; /* the rest shows the current state and results */
+    ui_grid grid;
+    ui_hits hits, other_hits;
+    int most_scroll;
+};
+
+/* Starts reading `source`, which is borrowed. Errors: DS_ENOMEM. */
+DS_MUST_CHECK ds_status ui_app_open(ui_app *app, const ds_source *source,
+                                    const ds_study_config *config, const ds_options *options,
+                                    ds_task *task);
+void ui_app_close(ui_app *app);
+
+void ui_app_set_display(ui_app *app, int width, int height, ui_theme theme);
+static inline void ui_app_changed(ui_app *app)
+{
+    app->drawn = false;
+}
+
+/* Asks the study for what the state needs, and takes its answers.
+ * Errors: those of loading, and DS_ENOMEM. */
+DS_MUST_CHECK ds_status ui_app_update(ui_app *app, ds_task *task);
+/* Updates until all wanted work has ended. */
+DS_MUST_CHECK ds_status ui_app_settle(ui_app *app, ds_task *task);
+
+/* Brings the grid and hits up to date. In screen.c. Errors: DS_ENOMEM. */
+DS_MUST_CHECK ds_status ui_app_draw(ui_app *app, ds_task *task);
+
+#endif

@@ -1,0 +1,122 @@
+/* The header, the tabs and the footer of keys. */
+#include "ui/screen.h"
+
+#include <math.h>
+#include <string.h>
+
+void ui_add_progress(const ui_app *app, size_t width, ui_line *line)
+{
+    const double fraction = ds_clamp(app->activity.fraction, 0, 1);
+    const size_t filled = (size_t)lround(fraction * (double)width);
+    const char *empty = app->grid.theme.depth < UI_256_COLORS || app->grid.theme.ascii ? "─" : "━";
+    for (size_t i = 0; i < width; i++)
+        ui_line_add(line, i < filled ? UI_ACCENT : UI_FAINT, "%s", i < filled ? "━" : empty);
+    ui_line_add(line, UI_MUTED, " %2.0f%%", floor(fmin(100 * fraction, 99)));
+}
+
+static void describe_activity(const ui_app *app, ui_line *line)
+{
+    if (app->activity.paused) {
+        ui_line_add(line, UI_WARNING, "paused: R resumes");
+    } else if (app->activity.busy) {
+        ui_line_add(line, UI_PLAIN, "%s ", app->activity.label);
+        ui_add_progress(app, app->width < 100 ? 5 : 12, line);
+    } else if (app->model.scope) {
+        ui_line_add(line, UI_MUTED, "ready");
+    }
+}
+
+static const char *data_name(const ui_app *app)
+{
+    if (app->model.scope)
+        return app->model.scope->data->name;
+    const char *path = app->source->paths[0], *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static int draw_right(ui_app *app, int y, const ui_line *line)
+{
+    const int width = ui_line_width(&app->grid, line);
+    return ui_grid_line(&app->grid, app->width - 1 - width, y, width, line);
+}
+
+/* The number of samples is the last thing to give way. */
+void ui_draw_header(ui_app *app, int y)
+{
+    ui_grid *grid = &app->grid;
+    const ds_dataset *data = app->model.scope ? app->model.scope->data : NULL;
+    ui_line activity = {0}, counts = {0};
+    if (!app->printing)
+        describe_activity(app, &activity);
+    if (data)
+        ui_line_add(&counts, UI_MUTED, "  %s sample%s", ds_count(data->samples.n).text,
+                    data->samples.n == 1 ? "" : "s");
+    const int end = app->width - 2 - draw_right(app, y, &activity);
+    if (data && end >= 48)
+        ui_line_add(&counts, UI_MUTED, " · %s markers", ds_count(data->markers.n).text);
+    const int counts_width = ui_line_width(grid, &counts);
+    int x = 1;
+    if (end - counts_width >= 18)
+        x += 2 +
+             ui_grid_text(grid, x, y, end, "demescope", (ui_style){.ink = UI_ACCENT, .bold = true});
+    x += ui_grid_text(grid, x, y, end - counts_width - x, data_name(app), (ui_style){.bold = true});
+    ui_grid_line(grid, x, y, end - x, &counts);
+}
+
+void ui_draw_tabs(ui_app *app, int y)
+{
+    int x = 0;
+    for (ui_view_id view = 0; view < UI_N_VIEWS; view++) {
+        const bool current = view == app->state.view, titled = current || app->width >= 56;
+        const ui_style style = {
+            .ink = current ? UI_ACCENT : UI_MUTED, .bold = current, .reverse = current};
+        char tab[32];
+        snprintf(tab, sizeof tab, " %d %s%s", (int)view, titled ? ui_views[view]->title : "",
+                 titled ? " " : "");
+        x += ui_grid_text(&app->grid, x, y, app->width - x, tab, style);
+    }
+    size_t n_notes = 0;
+    for (const char *at = ds_text_string(&app->notes); *at; at++)
+        n_notes += *at == '\n';
+    ui_line notes = {0};
+    ui_line_add(&notes, UI_MUTED, "%zu note%s (", n_notes, n_notes == 1 ? "" : "s");
+    ui_line_add(&notes, UI_ACCENT, "n");
+    ui_line_add(&notes, UI_MUTED, ")");
+    if (n_notes && x + ui_line_width(&app->grid, &notes) < app->width)
+        draw_right(app, y, &notes);
+}
+
+/* Adds the commands that have a hint, for as long as the line fits in `room`. */
+static void add_hints(ui_app *app, ui_commands list, int room, ui_line *line)
+{
+    ds_text keys = {0};
+    for (; *list; list++) {
+        if (!(*list)->hint)
+            continue;
+        ui_line longer = *line;
+        ds_text_clear(&keys);
+        ui_describe_keys(*list, false, &keys);
+        ui_line_add(&longer, UI_ACCENT, "%s%s", line->n_spans ? "  " : "", ds_text_string(&keys));
+        ui_line_add(&longer, UI_MUTED, " %s", (*list)->hint);
+        if (ui_line_width(&app->grid, &longer) > room)
+            break;
+        *line = longer;
+    }
+    ds_text_free(&keys);
+}
+
+void ui_draw_footer(ui_app *app, int y)
+{
+    ui_commands lists[UI_N_COMMAND_LISTS];
+    ui_commands_in_force(app, lists);
+    ui_line own = {0}, global = {0};
+    if (app->activity.busy && !app->activity.paused && (app->width >= 100 || !app->model.scope)) {
+        ui_line_add(&global, UI_ACCENT, "Ctrl-C");
+        ui_line_add(&global, UI_MUTED, " cancel");
+    }
+    add_hints(app, lists[1], app->width, &global);
+    const int room = app->width - 4 - draw_right(app, y, &global);
+    if (app->model.scope || app->state.page != UI_PLOT_PAGE)
+        add_hints(app, lists[0], room, &own);
+    ui_grid_line(&app->grid, 1, y, room, &own);
+}

@@ -1,0 +1,143 @@
+#include "ui/command.h"
+
+#include "ui/app.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void ui_commands_in_force(const ui_app *app, ui_commands lists[UI_N_COMMAND_LISTS])
+{
+    lists[0] =
+        app->state.page == UI_PLOT_PAGE ? ui_views[app->state.view]->commands : ui_page_commands;
+    lists[1] = ui_global_commands;
+}
+
+static const ui_command *find_in(ui_commands list, const char *name, size_t length)
+{
+    for (; *list; list++)
+        if (strlen((*list)->name) == length && memcmp((*list)->name, name, length) == 0)
+            return *list;
+    return NULL;
+}
+
+static ds_status dispatch(ui_app *app, const char *line, ds_task *task)
+{
+    line += strspn(line, " ");
+    const size_t length = strcspn(line, " ");
+    ui_commands lists[UI_N_COMMAND_LISTS];
+    ui_commands_in_force(app, lists);
+    for (size_t i = 0; i < UI_N_COMMAND_LISTS; i++) {
+        const ui_command *command = find_in(lists[i], line, length);
+        if (command)
+            return command->run(app, line + length + strspn(line + length, " "), task);
+    }
+    return ds_fail(task, DS_EUSAGE, "There is no command '%.*s' here", (int)length, line);
+}
+
+ds_status ui_execute(ui_app *app, const char *line)
+{
+    const ui_state before = app->state;
+    ds_task task = {0};
+    const ds_status status = dispatch(app, line, &task);
+    if (status != DS_OK)
+        app->state = before;
+    const char *said = status == DS_OK ? ds_text_string(&task.notes) : task.message;
+    snprintf(app->message, sizeof app->message, "%.*s", (int)strcspn(said, "\n"), said);
+    ds_text_free(&task.notes);
+    ui_app_changed(app);
+    return status;
+}
+
+static const ui_binding *find_binding(const ui_command *command, int key)
+{
+    for (size_t i = 0; i < DS_COUNT(command->keys) && command->keys[i].key; i++)
+        if (command->keys[i].key == key)
+            return &command->keys[i];
+    return NULL;
+}
+
+void ui_press(ui_app *app, int key)
+{
+    ui_commands lists[UI_N_COMMAND_LISTS];
+    ui_commands_in_force(app, lists);
+    for (size_t i = 0; i < UI_N_COMMAND_LISTS; i++) {
+        for (ui_commands at = lists[i]; *at; at++) {
+            const ui_binding *binding = find_binding(*at, key);
+            if (!binding)
+                continue;
+            char line[64];
+            snprintf(line, sizeof line, "%s %s", (*at)->name,
+                     binding->argument ? binding->argument : "");
+            ui_execute(app, line);
+            return;
+        }
+    }
+}
+
+static const char *special_key_name(int key)
+{
+    static const char *const names[] = {"←",       "→",       "↑",    "↓",    "Shift-←",  "Shift-→",
+                                        "Shift-↑", "Shift-↓", "PgUp", "PgDn", "Shift-Tab"};
+    if (key >= UI_KEY_LEFT)
+        return names[key - UI_KEY_LEFT];
+    return key == UI_KEY_TAB         ? "Tab"
+           : key == UI_KEY_ESCAPE    ? "Esc"
+           : key == UI_KEY_INTERRUPT ? "Ctrl-C"
+                                     : NULL;
+}
+
+static bool is_arrow(int key)
+{
+    return key >= UI_KEY_LEFT && key <= UI_KEY_DOWN;
+}
+
+void ui_describe_keys(const ui_command *command, bool with_aliases, ds_text *out)
+{
+    int previous = 0;
+    for (size_t i = 0; i < DS_COUNT(command->keys) && command->keys[i].key; i++) {
+        const int key = command->keys[i].key;
+        const bool shifted = key >= UI_KEY_SHIFT_LEFT && key <= UI_KEY_SHIFT_DOWN;
+        if (command->keys[i].alias && (!with_aliases || shifted))
+            continue;
+        if (previous && !(is_arrow(previous) && is_arrow(key)))
+            ds_text_printf(out, " ");
+        if (special_key_name(key))
+            ds_text_printf(out, "%s", special_key_name(key));
+        else
+            ds_text_printf(out, "%c", key);
+        previous = key;
+    }
+}
+
+int ui_step_of(const char *argument)
+{
+    return strcmp(argument, "previous") == 0 ? -1 : !argument[0] || strcmp(argument, "next") == 0;
+}
+
+ds_status ui_choose_number(const char *argument, const char *what, size_t low, size_t high,
+                           size_t *value, ds_task *task)
+{
+    char *end = NULL;
+    const long step = ui_step_of(argument);
+    const long chosen = step ? (long)*value + step : strtol(argument, &end, 10);
+    if ((end && *end) || chosen < (long)low || chosen > (long)high)
+        return ds_fail(task, DS_EUSAGE, "%s goes from %zu to %zu", what, low, high);
+    *value = (size_t)chosen;
+    return DS_OK;
+}
+
+int ui_choose_word(const char *argument, const char *const *words, int current, ds_task *task)
+{
+    int n = 0;
+    for (; words[n]; n++)
+        if (strcmp(words[n], argument) == 0)
+            return n;
+    if (ui_step_of(argument) && n > 0)
+        return (current + n + ui_step_of(argument)) % n;
+    ds_text list = {0};
+    for (int i = 0; i < n; i++)
+        ds_text_printf(&list, "%s%s", i == 0 ? "" : i + 1 < n ? ", " : " or ", words[i]);
+    ds_task_explain(task, "Expected %s, not '%s'", ds_text_string(&list), argument);
+    ds_text_free(&list);
+    return -1;
+}

@@ -1,0 +1,74 @@
+/* Every action is a named command. Keys, the help and the footer all come from these tables. */
+#ifndef UI_COMMAND_H
+#define UI_COMMAND_H
+
+#include "core/base/task.h"
+
+typedef struct ui_app ui_app;
+
+/* Keys are their character, or one of these. */
+enum {
+    UI_KEY_INTERRUPT = 3,
+    UI_KEY_TAB = 9,
+    UI_KEY_ESCAPE = 27,
+    UI_KEY_LEFT = 256,
+    UI_KEY_RIGHT,
+    UI_KEY_UP,
+    UI_KEY_DOWN,
+    UI_KEY_SHIFT_LEFT,
+    UI_KEY_SHIFT_RIGHT,
+    UI_KEY_SHIFT_UP,
+    UI_KEY_SHIFT_DOWN,
+    UI_KEY_PAGE_UP,
+    UI_KEY_PAGE_DOWN,
+    UI_KEY_BACK_TAB,
+};
+
+typedef struct {
+    int key;
+    const char *argument; /* may be NULL */
+    bool alias;           /* left out of the footer */
+} ui_binding;
+
+typedef struct {
+    const char *name;
+    const char *help;
+    const char *hint; /* its word in the footer; NULL to leave it out */
+    ui_binding keys[12];
+    /* `argument` is "" if there is none. A note is shown. On failure the state is put back. */
+    ds_status (*run)(ui_app *app, const char *argument, ds_task *task);
+} ui_command;
+
+/* Lists of commands end with NULL. */
+typedef const ui_command *const *ui_commands;
+
+/* The lists in force: that of the page or view, which comes first, and the global one. */
+enum { UI_N_COMMAND_LISTS = 2 };
+void ui_commands_in_force(const ui_app *app, ui_commands lists[UI_N_COMMAND_LISTS]);
+
+/* Runs "name" or "name argument". If it fails, the screen says why. */
+ds_status ui_execute(ui_app *app, const char *line);
+/* Executes the line that a key stands for, if any. */
+void ui_press(ui_app *app, int key);
+
+/* Appends the names of a command's keys. */
+void ui_describe_keys(const ui_command *command, bool with_aliases, ds_text *out);
+
+/* For `run` functions. An argument is a value, or "next" or "previous" from the current one. */
+int ui_step_of(const char *argument); /* 1 for "next" or "", -1 for "previous", otherwise 0 */
+DS_MUST_CHECK ds_status ui_choose_number(const char *argument, const char *what, size_t low,
+                                         size_t high, size_t *value, ds_task *task);
+/* `words` ends with NULL. Stepping wraps around. Returns the index, or -1 with `task` explaining.
+ */
+int ui_choose_word(const char *argument, const char *const *words, int current, ds_task *task);
+
+/* actions.c */
+extern const ui_command *const ui_global_commands[];
+extern const ui_command *const ui_page_commands[];
+extern const ui_command ui_k_command, ui_order_command, ui_cut_command;
+
+/* navigate.c: for any view. Views with a sample axis take the commands "along" it. */
+extern const ui_command ui_move_command, ui_move_along_command, ui_sample_command, ui_zoom_command,
+    ui_pan_command, ui_pan_along_command;
+
+#endif

@@ -1,0 +1,115 @@
+#include "ui/screen.h"
+
+/* Draws a view without parts, and gives its caption. */
+static bool draw_view(ui_app *app, ui_view_id view, ui_window window, ui_rect rect, ui_hits *hits,
+                      ui_line *caption)
+{
+    ui_scene scene = ui_view_scene(view, &app->model, &app->state, window);
+    const bool drawn = ui_render(&scene, &app->grid, rect, app->state.points, hits);
+    *caption = scene.caption;
+    if (hits->n && hits->columns) {
+        const ui_positions shown = ui_crop_positions(window.x, hits->n);
+        const double crowding = (double)(shown.end - shown.first) / hits->area.width;
+        ui_line more = *caption;
+        ui_line_break(&more);
+        ui_line_add(&more, UI_MUTED, "about %.0f samples a column", crowding);
+        if (crowding > 1.5 && ui_line_width(&app->grid, &more) <= rect.width)
+            *caption = more;
+    }
+    ui_scene_free(&scene);
+    return drawn;
+}
+
+static void draw_part_title(ui_app *app, ui_view_id view, ui_rect tile)
+{
+    ui_line title = {0};
+    ui_line_strong(&title, UI_ACCENT, "%d ", (int)view);
+    ui_line_strong(&title, UI_PLAIN, "%s ", ui_views[view]->title);
+    ui_grid_fill(&app->grid, (ui_rect){tile.x, tile.y, tile.width, 1}, U'─', ui_ink(UI_FAINT));
+    ui_grid_line(&app->grid, tile.x, tile.y, tile.width, &title);
+}
+
+/* Two to a row. The caption is the last one's. */
+static bool draw_parts(ui_app *app, const ui_view *view, ui_rect rect, ui_line *caption)
+{
+    const int rows = ((int)view->n_parts + 1) / 2, gap = rect.height > 30,
+              half = (rect.width - 2) / 2;
+    bool drawn = true;
+    for (int i = 0; i < (int)view->n_parts; i++) {
+        const int top = (rect.height + gap) * (i / 2) / rows,
+                  bottom = (rect.height + gap) * (i / 2 + 1) / rows - gap;
+        ui_rect tile = {rect.x + i % 2 * (rect.width - half), rect.y + top, half, bottom - top};
+        draw_part_title(app, view->parts[i], tile);
+        tile.y++, tile.height--;
+        drawn &= draw_view(app, view->parts[i], (ui_window){0}, tile,
+                           i == 0 ? &app->hits : &app->other_hits, caption);
+    }
+    return drawn;
+}
+
+static void draw_reading(ui_app *app, ui_rect body)
+{
+    ui_line bar = {0};
+    ui_add_progress(app, 30, &bar);
+    const int width = ui_line_width(&app->grid, &bar), y = body.y + body.height / 2;
+    const int x = body.x + (body.width - width) / 2;
+    ui_grid_text(&app->grid, x, y - 1, width, "Reading genotypes", ui_ink(UI_PLAIN));
+    ui_grid_line(&app->grid, x, y, width, &bar);
+}
+
+/* Draws between the tabs and the footer: the body, then a line of status. */
+static bool draw_body(ui_app *app, ui_rect body)
+{
+    const ui_state *state = &app->state;
+    const ui_view *view = ui_views[state->view];
+    ui_line status = {0}, readout = {0};
+    bool drawn = true;
+    body.height--;
+    if (state->page != UI_PLOT_PAGE) {
+        app->most_scroll = ui_draw_page(app, body);
+        if (state->scroll < app->most_scroll)
+            ui_line_add(&status, UI_MUTED, " ↓ more");
+    } else if (!app->model.scope) {
+        draw_reading(app, body);
+    } else {
+        drawn = view->n_parts ? draw_parts(app, view, body, &status)
+                              : draw_view(app, state->view, state->windows[state->view], body,
+                                          &app->hits, &status);
+        if (ui_describe_cursor(app, &readout))
+            status = readout;
+    }
+    if (app->message[0]) {
+        status = (ui_line){0};
+        ui_line_add(&status, UI_WARNING, "%s", app->message);
+    }
+    ui_grid_line(&app->grid, body.x, body.y + body.height, body.width, &status);
+    return drawn;
+}
+
+ds_status ui_app_draw(ui_app *app, ds_task *task)
+{
+    if (app->drawn)
+        return DS_OK;
+    app->hits.n = 0;
+    app->grid.theme.light = app->state.light;
+    if (!ui_grid_reset(&app->grid, app->width, app->height))
+        return ds_no_memory(task, "the screen");
+    app->drawn = true;
+    if (app->width < UI_MIN_WIDTH || app->height < UI_MIN_HEIGHT) {
+        char message[48];
+        snprintf(message, sizeof message, "Too small: %dx%d is needed", UI_MIN_WIDTH,
+                 UI_MIN_HEIGHT);
+        ui_render_message(&app->grid, (ui_rect){0, 0, app->width, app->height}, message);
+        return DS_OK;
+    }
+    ui_rect body = {1, 1, app->width - 2, app->height - 1};
+    ui_draw_header(app, 0);
+    if (!app->printing) {
+        ui_draw_tabs(app, 1);
+        ui_draw_footer(app, app->height - 1);
+        body.y++, body.height -= 2;
+    }
+    if (app->height >= 36)
+        body.y++, body.height--;
+    return draw_body(app, body) ? DS_OK : ds_no_memory(task, "the plot");
+}

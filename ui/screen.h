@@ -1,0 +1,19 @@
+/* The parts of the screen around the plot. ui_app_draw puts them together. */
+#ifndef UI_SCREEN_H
+#define UI_SCREEN_H
+
+#include "ui/app.h"
+
+/* bars.c: each fills one row. */
+void ui_draw_header(ui_app *app, int y);
+void ui_draw_tabs(ui_app *app, int y);
+void ui_draw_footer(ui_app *app, int y);
+void ui_add_progress(const ui_app *app, size_t width, ui_line *line);
+
+/* readout.c: who is under the cursor. False if nobody is. */
+bool ui_describe_cursor(ui_app *app, ui_line *line);
+
+/* pages.c: the help or the notes. Returns how many rows do not fit. */
+int ui_draw_page(ui_app *app, ui_rect area);
+
+#endif

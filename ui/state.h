@@ -1,0 +1,37 @@
+/* Everything that the user can change, as one value without pointers: a copy is a snapshot. */
+#ifndef UI_STATE_H
+#define UI_STATE_H
+
+#include "ui/plot/render.h"
+
+typedef enum {
+    UI_OVERVIEW,
+    UI_PCA,
+    UI_ADMIXTURE,
+    UI_TREE_VIEW,
+    UI_RESIDUALS,
+    UI_N_VIEWS
+} ui_view_id;
+typedef enum { UI_PLOT_PAGE, UI_HELP_PAGE, UI_NOTES_PAGE } ui_page;
+typedef enum { UI_BY_POPULATION, UI_BY_ANCESTRY, UI_BY_TREE } ui_grouping;
+
+typedef struct {
+    ds_options options;
+    ui_view_id view;
+    ui_page page;
+    int scroll;     /* of the help or notes */
+    int32_t cursor; /* a sample of the data set, the same in every view; -1 for none */
+    ui_window windows[UI_N_VIEWS];
+
+    size_t k;
+    size_t n_clusters;
+    size_t pc_x, pc_y;     /* from 0 */
+    int32_t donor;         /* the donor group that the cursor reads; -1 for the sample's own */
+    ui_grouping order;     /* of the sample axis */
+    ui_grouping coloring;  /* of points */
+    bool stacked_palettes; /* instead of a heatmap */
+    ui_point_style points;
+    bool light;
+} ui_state;
+
+#endif

@@ -1,0 +1,292 @@
+#include "ui/terminal.h"
+
+#include "ui/command.h"
+#include "ui/display.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <termios.h>
+#include <unistd.h>
+
+#define NCURSES_WIDECHAR 1
+#include <curses.h>
+
+static const int deferred_signals[] = {SIGHUP,  SIGINT,  SIGTERM,  SIGQUIT, SIGUSR1, SIGUSR2,
+                                       SIGALRM, SIGXCPU, SIGWINCH, SIGTSTP, SIGCONT};
+static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+
+/* Signal handlers need this to be global. */
+static struct {
+    SCREEN *screen;
+    ui_theme theme;
+    int wake[2];
+    int stderr_copy; /* -1 unless it is silenced */
+    struct termios shell_mode;
+    char goodbye[256]; /* undoes every mode, for when curses cannot be called */
+    struct sigaction previous[NSIG];
+    atomic_int fatal_signal;
+    atomic_bool resized, suspended, continued;
+} terminal;
+
+void ui_terminal_wake(void *unused)
+{
+    (void)unused;
+    const int saved = errno;
+    /* A full pipe already wakes the loop. */
+    const ssize_t written = write(terminal.wake[1], "", 1);
+    (void)written;
+    errno = saved;
+}
+
+static void defer_signal(int number)
+{
+    if (number == SIGWINCH)
+        terminal.resized = true;
+    else if (number == SIGTSTP)
+        terminal.suspended = true;
+    else if (number == SIGCONT)
+        terminal.continued = true;
+    else
+        terminal.fatal_signal = number;
+    ui_terminal_wake(NULL);
+}
+
+static void restore_stderr(void)
+{
+    if (terminal.stderr_copy >= 0)
+        dup2(terminal.stderr_copy, STDERR_FILENO);
+}
+
+static void crash(int number)
+{
+    const ssize_t written = write(STDOUT_FILENO, terminal.goodbye, strlen(terminal.goodbye));
+    (void)written;
+    tcsetattr(STDIN_FILENO, TCSANOW, &terminal.shell_mode);
+    restore_stderr();
+    sigaction(number, &terminal.previous[number], NULL);
+    raise(number);
+}
+
+static void catch_signals(const int *numbers, size_t n, void (*handler)(int))
+{
+    const struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART | SA_ONSTACK};
+    for (size_t i = 0; i < n; i++)
+        sigaction(numbers[i], &action, &terminal.previous[numbers[i]]);
+}
+
+static void release_signals(const int *numbers, size_t n)
+{
+    for (size_t i = 0; i < n; i++)
+        sigaction(numbers[i], &terminal.previous[numbers[i]], NULL);
+}
+
+static const char *capability(const char *name)
+{
+    const char *value = tigetstr(name);
+    /* Padding, which only curses can send, is marked with "$<". */
+    return value && !strstr(value, "$<") ? value : "";
+}
+
+static ui_depth start_colors(const ui_display *display)
+{
+    if (!ui_display_wants_color(display) || !has_colors() || start_color() == ERR ||
+        use_default_colors() == ERR)
+        return UI_MONOCHROME;
+    return COLORS >= 1 << 24 ? UI_TRUE_COLOR : COLORS >= 256 ? UI_256_COLORS : UI_8_COLORS;
+}
+
+static void set_modes(void)
+{
+    cbreak();
+    noecho();
+    nonl();
+    curs_set(0);
+    keypad(stdscr, TRUE);
+    nodelay(stdscr, TRUE);
+    leaveok(stdscr, TRUE);
+    if (!getenv("ESCDELAY"))
+        set_escdelay(50);
+    /* Ctrl-C is a key that cancels work, so that SIGINT from elsewhere can still end the program.
+     */
+    struct termios mode;
+    if (tcgetattr(STDIN_FILENO, &mode) == 0) {
+        mode.c_cc[VINTR] = _POSIX_VDISABLE;
+        tcsetattr(STDIN_FILENO, TCSANOW, &mode);
+        def_prog_mode();
+    }
+}
+
+/* Libraries print there, over the screen. */
+static void silence_stderr(void)
+{
+    const int null = isatty(STDERR_FILENO) ? open("/dev/null", O_WRONLY | O_CLOEXEC) : -1;
+    if (null < 0)
+        return;
+    terminal.stderr_copy = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+    if (terminal.stderr_copy >= 0)
+        dup2(null, STDERR_FILENO);
+    close(null);
+}
+
+ds_status ui_terminal_open(const ui_display *display, ds_task *task)
+{
+    const char *term = getenv("TERM");
+    terminal.stderr_copy = -1;
+    if (!isatty(STDOUT_FILENO) || tcgetattr(STDIN_FILENO, &terminal.shell_mode) != 0 ||
+        (term && strcmp(term, "dumb") == 0))
+        return ds_fail(
+            task, DS_EUSAGE,
+            "the explorer needs a terminal; without one, use 'demescope plot' or 'demescope run'");
+    if (pipe2(terminal.wake, O_NONBLOCK | O_CLOEXEC) != 0)
+        return ds_fail(task, DS_EIO, "cannot start the explorer: %s", strerror(errno));
+    terminal.theme.ascii = ui_display_is_ascii(display);
+    /* Before curses, which would install handlers of its own. */
+    catch_signals(deferred_signals, DS_COUNT(deferred_signals), defer_signal);
+    catch_signals(crash_signals, DS_COUNT(crash_signals), crash);
+    terminal.screen = newterm(NULL, stdout, stdin);
+    if (!terminal.screen)
+        terminal.screen = newterm("xterm-256color", stdout, stdin);
+    if (!terminal.screen) {
+        ui_terminal_leave();
+        ui_terminal_close();
+        return ds_fail(task, DS_EUSAGE, "the terminal type '%s' is unknown", term ? term : "");
+    }
+    snprintf(terminal.goodbye, sizeof terminal.goodbye, "%s%s%s%s", capability("sgr0"),
+             capability("cnorm"), capability("rmkx"), capability("rmcup"));
+    terminal.theme.depth = start_colors(display);
+    set_modes();
+    silence_stderr();
+    return DS_OK;
+}
+
+void ui_terminal_leave(void)
+{
+    if (terminal.screen)
+        endwin();
+    restore_stderr();
+    release_signals(deferred_signals, DS_COUNT(deferred_signals));
+    release_signals(crash_signals, DS_COUNT(crash_signals));
+    if (terminal.fatal_signal) {
+        signal(terminal.fatal_signal, SIG_DFL);
+        raise(terminal.fatal_signal);
+    }
+}
+
+void ui_terminal_close(void)
+{
+    if (terminal.screen)
+        delscreen(terminal.screen);
+    terminal.screen = NULL;
+    if (terminal.stderr_copy >= 0)
+        close(terminal.stderr_copy);
+    close(terminal.wake[0]);
+    close(terminal.wake[1]);
+}
+
+ui_theme ui_terminal_theme(void)
+{
+    return terminal.theme;
+}
+
+ui_rect ui_terminal_size(void)
+{
+    return (ui_rect){0, 0, ui_min(COLS, UI_MAX_SIDE), ui_min(LINES, UI_MAX_SIDE)};
+}
+
+static void suspend(void)
+{
+    struct sigaction own;
+    endwin();
+    sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, &own);
+    raise(SIGTSTP);
+    sigaction(SIGTSTP, &own, NULL);
+}
+
+static void take_new_size(void)
+{
+    struct winsize size;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row > 0 && size.ws_col > 0)
+        resize_term(size.ws_row, size.ws_col);
+    clearok(curscr, TRUE);
+}
+
+bool ui_terminal_wait(void)
+{
+    struct pollfd watched[] = {{STDIN_FILENO, POLLIN, 0}, {terminal.wake[0], POLLIN, 0}};
+    poll(watched, DS_COUNT(watched), -1);
+    for (char bytes[256]; read(terminal.wake[0], bytes, sizeof bytes) > 0;)
+        continue;
+    if (watched[0].revents & (POLLHUP | POLLERR | POLLNVAL) && !terminal.fatal_signal)
+        terminal.fatal_signal = SIGHUP;
+    if (terminal.fatal_signal)
+        return false;
+    const bool suspended = atomic_exchange(&terminal.suspended, false);
+    if (suspended)
+        suspend();
+    /* After any stop, a shell may have changed the modes and written over the screen. */
+    const bool continued = atomic_exchange(&terminal.continued, false) || suspended;
+    if (continued)
+        reset_prog_mode();
+    if (atomic_exchange(&terminal.resized, false) || continued)
+        take_new_size();
+    return true;
+}
+
+int ui_terminal_key(void)
+{
+    static const int keys[][2] = {
+        {KEY_LEFT, UI_KEY_LEFT},
+        {KEY_RIGHT, UI_KEY_RIGHT},
+        {KEY_UP, UI_KEY_UP},
+        {KEY_DOWN, UI_KEY_DOWN},
+        {KEY_SLEFT, UI_KEY_SHIFT_LEFT},
+        {KEY_SRIGHT, UI_KEY_SHIFT_RIGHT},
+        {KEY_SR, UI_KEY_SHIFT_UP},
+        {KEY_SF, UI_KEY_SHIFT_DOWN},
+        {KEY_PPAGE, UI_KEY_PAGE_UP},
+        {KEY_NPAGE, UI_KEY_PAGE_DOWN},
+        {KEY_BTAB, UI_KEY_BACK_TAB},
+    };
+    for (int key; (key = getch()) != ERR;) {
+        if (key > 0 && key < 128)
+            return key;
+        for (size_t i = 0; i < DS_COUNT(keys); i++)
+            if (keys[i][0] == key)
+                return keys[i][1];
+    }
+    return 0;
+}
+
+static int pair_for(ui_style style, const ui_theme *theme)
+{
+    const int ink = ui_color_number(style.ink, theme), paper = ui_color_number(style.paper, theme);
+    return ink < 0 && paper < 0 ? 0 : ui_max(alloc_pair(ink, paper), 0);
+}
+
+void ui_terminal_show(const ui_grid *grid)
+{
+    ui_style paired = {0};
+    int pair = 0;
+    erase();
+    for (int y = 0; y < grid->height; y++) {
+        for (int x = 0; x < grid->width; x++) {
+            const ui_cell *cell = ui_grid_at(grid, x, y);
+            if (cell->code == 0)
+                continue;
+            if (cell->style.ink != paired.ink || cell->style.paper != paired.paper)
+                pair = pair_for(paired = cell->style, &grid->theme);
+            const wchar_t text[] = {(wchar_t)cell->code, (wchar_t)cell->accent, 0};
+            const attr_t look =
+                (cell->style.bold ? A_BOLD : 0) | (cell->style.reverse ? A_REVERSE : 0);
+            cchar_t character;
+            if (setcchar(&character, text, look, 0, &pair) == OK)
+                mvadd_wch(y, x, &character);
+        }
+    }
+    refresh();
+}

@@ -1,0 +1,29 @@
+/* The terminal, through curses, and the signals that concern it. There is one in a process, used
+ * from one thread. However the program ends, short of SIGKILL, the terminal is put back. */
+#ifndef UI_TERMINAL_H
+#define UI_TERMINAL_H
+
+#include "ui/plot/grid.h"
+#include "ui/ui.h"
+
+/* Errors: DS_EUSAGE if there is no usable terminal, DS_EIO. */
+DS_MUST_CHECK ds_status ui_terminal_open(const ui_display *display, ds_task *task);
+/* Gives the screen back. If a signal or hang-up ended the session, the process then dies of it. */
+void ui_terminal_leave(void);
+/* After leaving, once no thread can call ui_terminal_wake. */
+void ui_terminal_close(void);
+
+ui_theme ui_terminal_theme(void);
+ui_rect ui_terminal_size(void);
+
+/* Ends a wait. Safe from any thread and from signal handlers. */
+void ui_terminal_wake(void *unused);
+/* Sleeps until there is a key, a wake or a new size. False if the session has to end. */
+bool ui_terminal_wait(void);
+/* The next key as in command.h, or 0 if none is waiting. */
+int ui_terminal_key(void);
+
+/* Sends what differs from the last grid shown. */
+void ui_terminal_show(const ui_grid *grid);
+
+#endif

@@ -1,0 +1,255 @@
+#include "core/base/sort.h"
+#include "core/paint/badmixture.h"
+#include "ui/app.h"
+
+#include <math.h>
+
+/* The scales are set from at most this many values. */
+enum { MOST_SAMPLED = 20000 };
+
+/* What is drawn of one fit. Unlinked palettes differ little, and mostly show how large each donor
+ * group is, so the heatmap gives each share relative to its mean over the samples. */
+typedef struct {
+    ds_badmixture fit;
+    ds_palettes palettes;
+    const uint32_t *order;
+    double *relative, *relative_ancestral;
+    ui_scale relative_scale, residual_scale;
+    size_t worst_group, worst_donor; /* the largest mean residual of a group */
+    double worst;
+} figure;
+
+static void needs(const ui_state *state, ui_requests *requests)
+{
+    ui_request(requests, DS_BADMIXTURE, state->k);
+    ui_request_grouping(requests, state, state->order);
+}
+
+/* A round magnitude that few values exceed, so that one pair of relatives cannot set the scale. */
+static double usual_limit(const double *values, size_t n, ds_arena *arena)
+{
+    const size_t n_taken = ds_min(n, MOST_SAMPLED);
+    double *sizes = DS_NEW(arena, double, n_taken);
+    for (size_t i = 0; sizes && i < n_taken; i++)
+        sizes[i] = fmax(fabs(values[n == n_taken ? i : i * 2654435761U % n]), 0);
+    const double limit = fmax(sizes ? ds_quantile(sizes, n_taken, 0.99) : 0, 1e-9);
+    const double step = pow(10, floor(log10(limit)));
+    return ceil(limit / step) * step;
+}
+
+static void relate_to_means(figure *self, ds_arena *arena)
+{
+    const size_t n = self->fit.n_samples, m = self->fit.n_groups;
+    double *mean = DS_NEW(arena, double, m), n_painted = 0;
+    self->relative = DS_NEW(arena, double, n *m);
+    self->relative_ancestral = DS_NEW(arena, double, self->fit.k *m);
+    if (arena->failed)
+        return;
+    for (const double *row = self->palettes.share; row < self->palettes.share + n * m; row += m) {
+        n_painted += !isnan(row[0]);
+        for (size_t j = 0; j < m && !isnan(row[0]); j++)
+            mean[j] += row[j];
+    }
+    for (size_t j = 0; j < m; j++)
+        mean[j] = mean[j] > 0 ? mean[j] / n_painted : 1;
+    for (size_t i = 0; i < n * m; i++)
+        self->relative[i] = self->palettes.share[i] / mean[i % m] - 1;
+    for (size_t i = 0; i < self->fit.k * m; i++)
+        self->relative_ancestral[i] = self->fit.ancestral[i] / mean[i % m] - 1;
+    const double limit = usual_limit(self->relative, n * m, arena);
+    self->relative_scale = (ui_scale){UI_SEQUENTIAL, -limit, limit};
+}
+
+static void find_worst(figure *self, const ui_groups *donors, ds_arena *arena)
+{
+    const size_t m = self->fit.n_groups;
+    double *mean = DS_NEW(arena, double, m *m);
+    for (size_t row = 0; mean && row < self->fit.n_samples; row++) {
+        const size_t group = (size_t)donors->levels[row];
+        const double *residuals = self->fit.residuals + row * m;
+        for (size_t j = 0; group < m && j < m && !isnan(residuals[0]); j++)
+            mean[group * m + j] += residuals[j] / (double)donors->keys[group].count;
+    }
+    for (size_t i = 0; mean && i < m * m; i++)
+        if (fabs(mean[i]) > fabs(self->worst))
+            self->worst = mean[i], self->worst_group = i / m, self->worst_donor = i % m;
+}
+
+static const figure *figure_at(ui_model *model, size_t k)
+{
+    const ui_groups *donors = ui_donors(model, k);
+    if (!donors)
+        return NULL;
+    ui_cache *cache = ui_model_cache(
+        model, UI_CACHE_PALETTES,
+        (ui_cache_key){{model->stamps[DS_BADMIXTURE][k], model->stamps[DS_SKETCH][0]}});
+    figure *self = cache->value ? NULL : DS_NEW(&cache->arena, figure, 1);
+    if (!self)
+        return cache->value;
+    const ds_result *result = ui_model_result(model, DS_BADMIXTURE, k);
+    self->fit = ds_badmixture_of(result);
+    self->palettes = ds_palettes_of(result);
+    self->order = ui_donor_order(model, k, &cache->arena);
+    relate_to_means(self, &cache->arena);
+    find_worst(self, donors, &cache->arena);
+    const double limit =
+        usual_limit(self->fit.residuals, self->fit.n_samples * self->fit.n_groups, &cache->arena);
+    self->residual_scale = (ui_scale){UI_DIVERGING, -limit, limit};
+    return ui_cache_keep(cache, self->order ? self : NULL);
+}
+
+static int32_t picked_donor(const figure *self, const ui_state *state, int32_t row)
+{
+    if (state->donor >= 0 && (size_t)state->donor < self->fit.n_groups)
+        return state->donor;
+    return row == UI_NO_ROW ? -1 : self->palettes.group[row];
+}
+
+static void add_palettes(ui_scene *scene, const figure *self, ui_columns columns, bool stacked)
+{
+    ui_panel *panel = ui_scene_add_panel(scene, stacked ? 0.6 : 0.8);
+    if (!panel)
+        return;
+    ui_line_add(&panel->heading, UI_PLAIN, "Palettes");
+    ui_line_add(&panel->heading, UI_MUTED,
+                stacked ? ": share copied from each group" : " against the mean");
+    columns.matrix.values = stacked ? self->palettes.share : self->relative;
+    columns.scale = self->relative_scale;
+    columns.aside_title = "Ancestral";
+    columns.n_aside = self->fit.k;
+    columns.aside = stacked ? self->fit.ancestral : self->relative_ancestral;
+    columns.aside_keys = ui_ancestry_keys(&scene->arena, self->fit.k);
+    ui_panel_add(scene, panel, (ui_mark){.kind = stacked ? UI_BARS : UI_CELLS, .columns = columns});
+}
+
+static void add_residuals(ui_scene *scene, const figure *self, ui_columns columns)
+{
+    ui_panel *panel = ui_scene_add_panel(scene, 1.4);
+    if (!panel)
+        return;
+    panel->current = true;
+    ui_line_add(&panel->heading, UI_PLAIN, "Residuals");
+    ui_line_add(&panel->heading, UI_MUTED, ": observed − predicted");
+    columns.matrix.values = self->fit.residuals;
+    columns.scale = self->residual_scale;
+    ui_panel_add(scene, panel, (ui_mark){.kind = UI_CELLS, .columns = columns});
+}
+
+static void add_caption(const figure *self, const ui_key *keys, ui_line *line)
+{
+    if (self->palettes.from_tree)
+        ui_line_add(line, UI_WARNING, "Donors from the tree");
+    ui_line_break(line);
+    ui_line_add(line, UI_MUTED, "Worst fit: ");
+    ui_line_name(line, keys[self->worst_group].color, keys[self->worst_group].name);
+    ui_line_add(line, UI_MUTED, " copies %.2g%% %s from ", 100 * fabs(self->worst),
+                self->worst > 0 ? "more" : "less");
+    if (self->worst_donor == self->worst_group)
+        ui_line_add(line, UI_MUTED, "itself");
+    else
+        ui_line_name(line, keys[self->worst_donor].color, keys[self->worst_donor].name);
+    ui_line_add(line, UI_MUTED, " than K=%zu predicts", self->fit.k);
+}
+
+static void build(ui_model *model, const ui_state *state, ui_scene *scene)
+{
+    const figure *self = figure_at(model, state->k);
+    const ui_sample_axis *axis = self ? ui_ordered_axis(model, state, true) : NULL;
+    ui_panel *bars = axis ? ui_add_ancestry_panel(scene, self->fit.q, state->k, 0.4) : NULL;
+    scene->absent = ui_model_absence(model, DS_BADMIXTURE, state->k);
+    if (!bars)
+        return;
+    const ui_key *keys = ui_donors(model, state->k)->keys;
+    const ui_columns columns = {
+        .matrix = {.n_series = self->fit.n_groups, .series = keys, .order = self->order},
+        .unit = "%",
+        .per_unit = 100,
+        .picked = picked_donor(self, state, scene->cursor)};
+    scene->samples = *axis;
+    bars->caveat = ui_model_caveat(model, DS_BADMIXTURE, state->k);
+    ui_line_add(&bars->heading, UI_PLAIN, "Ancestry  ");
+    if (scene->cursor != UI_NO_ROW)
+        ui_describe_ancestry(self->fit.q + (size_t)scene->cursor * state->k, state->k,
+                             &bars->heading);
+    add_palettes(scene, self, columns, state->stacked_palettes);
+    add_residuals(scene, self, columns);
+    add_caption(self, keys, &scene->caption);
+}
+
+static void describe(ui_model *model, const ui_state *state, size_t row, ui_line *line)
+{
+    const figure *self = figure_at(model, state->k);
+    const int32_t donor = self ? picked_donor(self, state, (int32_t)row) : -1;
+    const size_t at = donor < 0 ? 0 : row * self->fit.n_groups + (size_t)donor;
+    if (donor < 0 || isnan(self->fit.residuals[at]))
+        return;
+    const ui_key *key = &ui_donors(model, state->k)->keys[donor];
+    ui_line_break(line);
+    ui_line_add(line, UI_PLAIN, "copies %.2f%% from ", 100 * self->palettes.share[at]);
+    ui_line_name(line, key->color, key->name);
+    ui_line_add(line, UI_PLAIN, ", residual %+.3f%%", 100 * self->fit.residuals[at]);
+}
+
+static ds_status set_donor(ui_app *app, const char *argument, ds_task *task)
+{
+    const figure *self = app->model.scope ? figure_at(&app->model, app->state.k) : NULL;
+    if (!self)
+        return ds_fail(task, DS_EUSAGE, "There are no residuals yet");
+    const int32_t donor =
+        picked_donor(self, &app->state, ui_model_row(&app->model, app->state.cursor));
+    size_t number = ui_step_of(argument) < 0 ? self->fit.n_groups + 1 : 0;
+    for (size_t place = 0; place < self->fit.n_groups; place++)
+        if ((int32_t)self->order[place] == donor)
+            number = place + 1;
+    DS_TRY(ui_choose_number(argument, "The donor group", 1, self->fit.n_groups, &number, task));
+    app->state.donor = (int32_t)self->order[number - 1];
+    return DS_OK;
+}
+
+static ds_status set_palettes(ui_app *app, const char *argument, ds_task *task)
+{
+    static const char *const words[] = {"heatmap", "bars", NULL};
+    const int form = ui_choose_word(argument, words, app->state.stacked_palettes, task);
+    app->state.stacked_palettes = form == 1;
+    return form < 0 ? DS_EUSAGE : DS_OK;
+}
+
+static const ui_command *const commands[] = {
+    &ui_move_along_command,
+    &(const ui_command){.name = "donor",
+                        .help = "The donor group that the cursor reads",
+                        .hint = "donor",
+                        .keys = {{UI_KEY_UP, "previous", false},
+                                 {UI_KEY_DOWN, "next", false},
+                                 {'k', "previous", true},
+                                 {'j', "next", true}},
+                        .run = set_donor},
+    &ui_k_command,
+    &ui_order_command,
+    &ui_zoom_command,
+    &(const ui_command){.name = "palettes",
+                        .help = "Palettes as a heatmap or as stacked bars",
+                        .hint = "palettes",
+                        .keys = {{.key = 'p'}},
+                        .run = set_palettes},
+    &ui_sample_command,
+    &ui_pan_along_command,
+    NULL,
+};
+
+const ui_view ui_residuals_view = {
+    .name = "residuals",
+    .title = "Residuals",
+    .guide = "Can the bars be read as mixing? A sample's palette is the share of its genome that "
+             "it copies from each donor group. If samples were mixtures of K ancestors, their "
+             "palettes would be the same mixtures of the K ancestral palettes, on the right.\n\n"
+             "The residuals are what that leaves unexplained: warm (or + #) for more copying than "
+             "predicted, cool (or - =) for less. Speckle is noise, and the scale follows the data, "
+             "so look for blocks.\n\n"
+             "A group that copies too much from itself has drifted, or has a source that was not "
+             "sampled. Blocks that fade at a higher K were structure that K was too small for.",
+    .commands = commands,
+    .needs = needs,
+    .build = build,
+    .describe = describe,
+};

@@ -1,0 +1,89 @@
+#include "ui/views/view.h"
+
+const ui_view *const ui_views[UI_N_VIEWS] = {
+    [UI_OVERVIEW] = &ui_overview_view,   [UI_PCA] = &ui_pca_view,
+    [UI_ADMIXTURE] = &ui_admixture_view, [UI_TREE_VIEW] = &ui_tree_view,
+    [UI_RESIDUALS] = &ui_residuals_view,
+};
+
+const char *const ui_grouping_names[] = {"population", "ancestry", "tree", NULL};
+
+void ui_request(ui_requests *requests, ds_analysis analysis, size_t k)
+{
+    for (size_t i = 0; i < requests->n; i++)
+        if (requests->at[i].analysis == analysis && requests->at[i].k == k)
+            return;
+    if (requests->n < UI_MAX_REQUESTS)
+        requests->at[requests->n++] = (ds_request){analysis, k, 0};
+}
+
+void ui_request_grouping(ui_requests *requests, const ui_state *state, ui_grouping grouping)
+{
+    if (grouping == UI_BY_TREE)
+        ui_request(requests, DS_TREE, 0);
+    else if (grouping == UI_BY_ANCESTRY)
+        ui_request(requests, DS_ADMIXTURE, state->k);
+}
+
+ui_scene ui_view_scene(ui_view_id view, ui_model *model, const ui_state *state, ui_window window)
+{
+    ui_scene scene = {.scope = model->scope,
+                      .role = ui_model_roles(model).role,
+                      .cursor = ui_model_row(model, state->cursor),
+                      .window = window};
+    ui_views[view]->build(model, state, &scene);
+    return scene;
+}
+
+ui_panel *ui_add_ancestry_panel(ui_scene *scene, const double *q, size_t k, double weight)
+{
+    ui_panel *panel = ui_scene_add_panel(scene, weight);
+    if (!panel)
+        return NULL;
+    panel->name = ui_scene_text(scene, "K=%zu", k);
+    const ui_matrix matrix = {
+        .values = q, .n_series = k, .series = ui_ancestry_keys(&scene->arena, k)};
+    if (q)
+        ui_panel_add(scene, panel, (ui_mark){.kind = UI_BARS, .columns = {.matrix = matrix}});
+    return panel;
+}
+
+ui_panel *ui_add_population_panel(ui_model *model, ui_scene *scene, double weight)
+{
+    const ui_groups *pops = ui_has_labels(model) ? ui_populations(model) : NULL;
+    ui_panel *panel = pops ? ui_scene_add_panel(scene, weight) : NULL;
+    if (!panel)
+        return NULL;
+    panel->name = "pop";
+    const ui_matrix matrix = {
+        .levels = pops->levels, .n_series = pops->n_keys, .series = pops->keys};
+    ui_panel_add(scene, panel, (ui_mark){.kind = UI_BARS, .columns = {.matrix = matrix}});
+    return panel;
+}
+
+void ui_describe_ancestry(const double *q, size_t k, ui_line *line)
+{
+    bool first = true;
+    for (size_t j = 0; j < k; j++) {
+        if (!(q[j] >= 0.005))
+            continue;
+        if (!first)
+            ui_line_add(line, UI_PLAIN, " ");
+        ui_line_swatch(line, ui_color_of(UI_ANCESTRY, j));
+        ui_line_add(line, UI_PLAIN, " %.0f%%", 100 * q[j]);
+        first = false;
+    }
+}
+
+void ui_describe_order(ui_model *model, const ui_state *state, ui_line *line)
+{
+    ui_line_break(line);
+    if (!ui_groups_by(model, state, state->order))
+        ui_line_add(line, UI_WARNING, "No %s to order by yet", ui_grouping_names[state->order]);
+    else if (state->order == UI_BY_TREE)
+        ui_line_add(line, UI_MUTED, "In the order of the tree");
+    else if (state->order == UI_BY_ANCESTRY || !ui_has_labels(model))
+        ui_line_add(line, UI_MUTED, "Ordered by ancestry at K=%zu", state->k);
+    else
+        ui_line_add(line, UI_MUTED, "Ordered by population");
+}
