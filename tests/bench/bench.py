@@ -2,7 +2,7 @@
 """Times whole demescope commands beside the programs on PATH that do the same job.
 
 Both get the same threads. A time is the best of several runs, and the ratio is the peer's time
-over demescope's. Needs numpy, and GNU time for peak memory.
+over demescope's. Needs numpy, GNU time for peak memory, and pyte for the explorer.
 """
 
 import argparse

@@ -91,3 +91,16 @@ TEST(output_that_goes_nowhere_is_an_error)
     ASSERT_ENDS(RUN_WITH((program_setup){.prepare = print_to_full_disk}, "--version"), 1,
                 "cannot write to standard output: No space");
 }
+
+TEST(plot_prints_on_standard_output_and_the_explorer_needs_a_terminal)
+{
+    const program_result plot = ASSERT_ENDS(
+        RUN("plot", "pca", SAMPLE_DATA, "--size", "60x20", "--ascii"), 0, "demescope: note: ");
+    ASSERT_HAS(plot.out, "PC1");
+    for (const char *line = plot.out; *line; line += strcspn(line, "\n") + 1)
+        ck_assert_uint_le(strcspn(line, "\n"), 60);
+    ASSERT_ENDS(
+        RUN_WITH((program_setup){.prepare = print_to_closed_pipe}, "plot", "pca", SAMPLE_DATA), 1,
+        "Broken pipe");
+    ASSERT_ENDS(RUN(SAMPLE_DATA), 2, "terminal");
+}
