@@ -8,6 +8,10 @@
 /* The race sees at least this many markers, and this many calls. */
 enum { RACE_MARKERS = 2048, RACE_CALLS = 2000000 };
 enum { THINNED_SWEEPS = 20, MOST_SWEEPS = 400, MOST_PLACING_SWEEPS = 50 };
+/* Above the K that the data support, the likelihood creeps up for hundreds of sweeps by fitting
+ * noise. Once a fit has read this many calls, it goes on only while its gains keep shrinking. */
+static const double PATIENCE_CALLS = 3e9, SHRINKING = 0.6;
+enum { PATIENCE_SWEEPS = 8 };
 /* A fit stops when its last few sweeps together gain less log-likelihood than this. */
 static const double THINNED_GAIN = 10, PLACING_GAIN = 1e-3;
 static const double FINAL_GAIN = 0.1, FINAL_GAIN_A_CALL = 2e-9;
@@ -139,7 +143,16 @@ static ds_status climb(fitting *f, size_t most_sweeps, double tolerance, double 
     f->solver = f->arena.failed ? NULL : start_solver(f, &f->fitted, f->fitted_rows, NULL, task);
     if (!f->solver)
         return ds_no_memory(task, "admixture");
+    const double calls = (double)f->fitted.n_samples * (double)f->fitted.n_markers;
+    double earlier_gain = INFINITY;
     for (size_t sweep = 0; sweep < most_sweeps && ds_solver_gain(f->solver) > tolerance; sweep++) {
+        if (sweep % PATIENCE_SWEEPS == 3) {
+            const double gain = ds_solver_gain(f->solver);
+            if ((double)sweep * calls > PATIENCE_CALLS && gain > SHRINKING * earlier_gain &&
+                gain > 100 * tolerance)
+                break;
+            earlier_gain = gain;
+        }
         const double next = from + (to - from) / 25;
         ds_task_span(task, from, next);
         DS_TRY(ds_solver_sweep(f->solver, task));

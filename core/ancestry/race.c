@@ -2,6 +2,7 @@
 
 #include "core/cluster/kmeans.h"
 
+#include <cblas.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -11,24 +12,22 @@ enum { RUNNERS = 8, ATTEMPTS = 4 * RUNNERS, SWEEPS_A_LEG = 5 };
 enum { SMALL_ANCESTRY = 40 };
 /* A start gives each sample this much of all ancestries alike, and the rest of its cluster's. */
 static const double SPREAD = 0.1;
+static const double PURE = 0.97;
 
-typedef struct race race;
-typedef ds_status (*draw_fn)(const race *r, size_t attempt, ds_task *task);
-
-struct race {
+typedef struct {
     const ds_view *view;
     const uint32_t *rows;
     const ds_pca *sketch;
     size_t k;
     ds_random *random;
-    double *points, *q, *leading_q;
+    double *points, *q, *promise;
     int32_t *cluster;
     size_t n_runners;
     ds_solver *runners[RUNNERS];
-};
+} race;
 
 /* Later attempts stray further from the first K - 1 components, and from their natural weights. */
-static ds_status draw_from_components(const race *r, size_t attempt, ds_task *task)
+static ds_status draw_clusters(const race *r, size_t attempt, ds_task *task)
 {
     const ds_pca *sketch = r->sketch;
     const size_t n = r->view->n_samples;
@@ -45,23 +44,6 @@ static ds_status draw_from_components(const race *r, size_t attempt, ds_task *ta
                      &scatter);
 }
 
-/* Each sample goes wholly to one of its ancestries in the leading fit, minor ones included. */
-static ds_status draw_from_leader(const race *r, size_t attempt, ds_task *task)
-{
-    (void)attempt, (void)task;
-    for (size_t i = 0; i < r->view->n_samples; i++) {
-        double best = -1;
-        for (size_t c = 0; c < r->k; c++) {
-            const double ticket = r->leading_q[i * r->k + c] / -log(ds_random_uniform(r->random));
-            if (ticket > best) {
-                best = ticket;
-                r->cluster[i] = (int32_t)c;
-            }
-        }
-    }
-    return DS_OK;
-}
-
 /* The same for any numbering of the clusters. */
 static uint64_t fingerprint(const race *r)
 {
@@ -74,13 +56,21 @@ static uint64_t fingerprint(const race *r)
     return print;
 }
 
-/* Fills the field with distinct starts. */
-static ds_status enter_runners(race *r, draw_fn draw, ds_task *task)
+static ds_status enter(race *r, ds_task *task)
+{
+    if (!(r->runners[r->n_runners] = ds_solver_new(r->view, r->k, r->q, NULL, task)))
+        return ds_no_memory(task, "admixture");
+    r->n_runners++;
+    return DS_OK;
+}
+
+/* Fills the field with distinct clusterings. */
+static ds_status enter_clusterings(race *r, ds_task *task)
 {
     const size_t k = r->k;
     uint64_t prints[RUNNERS] = {0};
     for (size_t attempt = 0; r->n_runners < RUNNERS && attempt < ATTEMPTS; attempt++) {
-        DS_TRY(draw(r, attempt, task));
+        DS_TRY(draw_clusters(r, attempt, task));
         prints[r->n_runners] = fingerprint(r);
         size_t twin = 0;
         while (prints[twin] != prints[r->n_runners])
@@ -89,9 +79,33 @@ static ds_status enter_runners(race *r, draw_fn draw, ds_task *task)
             continue;
         for (size_t i = 0; i < r->view->n_samples * k; i++)
             r->q[i] = SPREAD / (double)k + (r->cluster[i / k] == (int32_t)(i % k) ? 1 - SPREAD : 0);
-        if (!(r->runners[r->n_runners] = ds_solver_new(r->view, k, r->q, NULL, task)))
-            return ds_no_memory(task, "admixture");
-        r->n_runners++;
+        DS_TRY(enter(r, task));
+    }
+    return DS_OK;
+}
+
+/* Fills the field with copies of the leader, in each of which one mixed sample is made pure. The
+ * likeliest to stay so is one that has much of a small ancestry. */
+static ds_status enter_variants(race *r, ds_task *task)
+{
+    const size_t k = r->k, size = r->view->n_samples * k;
+    double totals[DS_MAX_ANCESTRIES] = {0};
+    ds_solver_q(r->runners[0], r->q);
+    for (size_t i = 0; i < size; i++)
+        totals[i % k] += r->q[i];
+    for (size_t i = 0; i < size; i++) {
+        const double luck = exp(0.3 * ds_random_normal(r->random));
+        r->promise[i] = r->q[i] < PURE ? luck * r->q[i] * r->q[i] / totals[i % k] : 0;
+    }
+    while (r->n_runners < RUNNERS) {
+        const size_t best = cblas_idamax((int)size, r->promise, 1);
+        if (r->promise[best] == 0)
+            break;
+        r->promise[best] = 0;
+        ds_solver_q(r->runners[0], r->q);
+        for (size_t c = 0; c < k; c++)
+            r->q[best - best % k + c] = c == best % k;
+        DS_TRY(enter(r, task));
     }
     return DS_OK;
 }
@@ -112,10 +126,9 @@ static int compare_runners(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
-/* Halves the field after each leg, down to one. Runners from earlier heats are in it too. */
-static ds_status run_heat(race *r, draw_fn draw, ds_task *task)
+/* Halves the field after each leg, down to one. */
+static ds_status run_heat(race *r, ds_task *task)
 {
-    DS_TRY(enter_runners(r, draw, task));
     do {
         const double done = 1 - (double)r->n_runners / RUNNERS;
         ds_task_span(task, done, (1 + done) / 2);
@@ -129,11 +142,12 @@ static ds_status run_heat(race *r, draw_fn draw, ds_task *task)
 
 static ds_status run_race(race *r, ds_task *task)
 {
-    DS_TRY(run_heat(r, draw_from_components, task));
+    DS_TRY(enter_clusterings(r, task));
+    DS_TRY(run_heat(r, task));
     if (r->view->n_samples >= SMALL_ANCESTRY * r->k)
         return DS_OK;
-    ds_solver_q(r->runners[0], r->leading_q);
-    return run_heat(r, draw_from_leader, task);
+    DS_TRY(enter_variants(r, task));
+    return run_heat(r, task);
 }
 
 ds_status ds_race(const ds_view *view, const uint32_t *rows, const ds_pca *sketch, size_t k,

@@ -8,7 +8,7 @@
 enum { FIRST_STEPS = 3 };
 /* Hessians cost as much as the rest of a sweep and change slowly, so after the first few sweeps of
  * a streak they are reused for a period. A streak that ends early shortens the period. */
-enum { FRESH_SWEEPS = 3, LONGEST_PERIOD = 8 };
+enum { FRESH_SWEEPS = 3, LONGEST_PERIOD = 4 };
 enum { WINDOW = 8 };
 
 struct ds_solver {
