@@ -156,7 +156,8 @@ def main() -> int:
     options = read_options()
     cohorts = Cohorts(options.reference.resolve(), options.store.resolve())
     print(f"{options.threads} threads, best of up to {options.repeats} runs")
-    print(f"{'job':<20}{'program':<11}{'wall s':>9}{'CPU s':>9}{'peak MB':>9}{'ratio':>9}  accuracy")
+    figures = "".join(f"{title:>9}" for title in ("wall s", "CPU s", "peak MB", "ratio"))
+    print(f"{'job':<20}{'program':<11}{figures}  accuracy")
     status = 0
     for job in JOBS:
         if options.jobs and job.name not in options.jobs:
