@@ -95,7 +95,7 @@ static void add_hints(ui_app *app, ui_commands list, int room, ui_line *line)
             continue;
         ui_line longer = *line;
         ds_text_clear(&keys);
-        ui_describe_keys(*list, false, &keys);
+        ui_describe_keys(*list, false, app->grid.theme.ascii, &keys);
         ui_line_add(&longer, UI_ACCENT, "%s%s", line->n_spans ? "  " : "", ds_text_string(&keys));
         ui_line_add(&longer, UI_MUTED, " %s", (*list)->hint);
         if (ui_line_width(&app->grid, &longer) > room)

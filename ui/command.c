@@ -91,17 +91,20 @@ static bool is_arrow(int key)
     return key >= UI_KEY_LEFT && key <= UI_KEY_DOWN;
 }
 
-void ui_describe_keys(const ui_command *command, bool with_aliases, ds_text *out)
+void ui_describe_keys(const ui_command *command, bool with_aliases, bool ascii, ds_text *out)
 {
     int previous = 0;
     for (size_t i = 0; i < DS_COUNT(command->keys) && command->keys[i].key; i++) {
         const int key = command->keys[i].key;
         const bool shifted = key >= UI_KEY_SHIFT_LEFT && key <= UI_KEY_SHIFT_DOWN;
-        if (command->keys[i].alias && (!with_aliases || shifted))
+        if (command->keys[i].alias ? !with_aliases || shifted
+                                   : with_aliases && ascii && is_arrow(key))
             continue;
         if (previous && !(is_arrow(previous) && is_arrow(key)))
             ds_text_printf(out, " ");
-        if (special_key_name(key))
+        if (ascii && is_arrow(key))
+            ds_text_printf(out, "%c", "hlkj"[key - UI_KEY_LEFT]);
+        else if (special_key_name(key))
             ds_text_printf(out, "%s", special_key_name(key));
         else
             ds_text_printf(out, "%c", key);

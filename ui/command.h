@@ -51,8 +51,8 @@ ds_status ui_execute(ui_app *app, const char *line);
 /* Executes the line that a key stands for, if any. */
 void ui_press(ui_app *app, int key);
 
-/* Appends the names of a command's keys. */
-void ui_describe_keys(const ui_command *command, bool with_aliases, ds_text *out);
+/* Appends the names of a command's keys. Without arrows to draw, h j k l stand for them. */
+void ui_describe_keys(const ui_command *command, bool with_aliases, bool ascii, ds_text *out);
 
 /* For `run` functions. An argument is a value, or "next" or "previous" from the current one. */
 int ui_step_of(const char *argument); /* 1 for "next" or "", -1 for "previous", otherwise 0 */

@@ -33,7 +33,7 @@ static void write_commands(page *self, const char *title, ui_commands list)
     write_title(self, title);
     for (; *list; list++) {
         ds_text_clear(&keys);
-        ui_describe_keys(*list, true, &keys);
+        ui_describe_keys(*list, true, self->grid->theme.ascii, &keys);
         write_at(self, 0, ds_text_string(&keys), ui_ink(UI_ACCENT));
         self->row += ui_text_width(self->grid, ds_text_string(&keys)) >= KEYS_WIDTH;
         self->row += write_at(self, KEYS_WIDTH, (*list)->help, ui_ink(UI_PLAIN));

@@ -15,6 +15,12 @@ static bool draw_view(ui_app *app, ui_view_id view, ui_window window, ui_rect re
         ui_line_add(&more, UI_MUTED, "about %.0f samples a column", crowding);
         if (crowding > 1.5 && ui_line_width(&app->grid, &more) <= rect.width)
             *caption = more;
+        if (hits->n_hidden_groups) {
+            *caption = (ui_line){0};
+            ui_line_add(caption, UI_WARNING,
+                        "%zu small groups have no column at this width and zoom",
+                        hits->n_hidden_groups);
+        }
     }
     ui_scene_free(&scene);
     return drawn;

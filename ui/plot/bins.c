@@ -1,4 +1,5 @@
-/* Fitting an axis of samples to columns. No column mixes groups, and every group gets one. */
+/* Fitting an axis of samples to columns. No column mixes groups, and every group gets one while
+ * there are enough. */
 #include "ui/plot/canvas.h"
 
 /* The part of a group that the window shows. */
@@ -79,14 +80,15 @@ ui_bins ui_bin_samples(ui_canvas *canvas, ui_rect area)
     if (canvas->arena.failed)
         return bins;
     const size_t n = find_pieces(&scene->samples, bins.shown, pieces);
-    const int gap = (int)n * 5 <= area.width;
-    bins.hides_groups = n > (size_t)area.width;
+    const int gap = (int)n * 4 <= area.width;
+
     share_columns(pieces, n, area.width - gap * ((int)n - 1));
     for (size_t i = 0, x = (size_t)area.x; i < n; i++) {
         add_bins(&bins, &pieces[i], (int)x);
         x += (size_t)(pieces[i].width + gap);
     }
     canvas->hits->area = area;
+    canvas->hits->n_hidden_groups = n - ds_min(n, (size_t)area.width);
     record_spots(canvas, &bins);
     return bins;
 }

@@ -25,8 +25,14 @@ typedef struct {
     ui_bin *at;
     ui_positions shown;
     int x, width;
-    bool hides_groups; /* there are more groups than columns */
+
 } ui_bins;
+
+/* Whether a cell can be split between two colours. */
+static inline bool ui_has_blocks(const ui_grid *grid)
+{
+    return !grid->theme.ascii && grid->theme.depth != UI_MONOCHROME;
+}
 
 /* render.c */
 void ui_draw_ticks(ui_canvas *canvas, const ui_axis *axis, ui_rect area); /* left of `area` */

@@ -8,11 +8,6 @@
 /* A sample whose share differs from its column's mean by this much is hidden by it. */
 static const double FAR_FROM_MEAN = 0.3;
 
-static bool has_blocks(const ui_grid *grid)
-{
-    return !grid->theme.ascii && grid->theme.depth != UI_MONOCHROME;
-}
-
 /* Returns false if every row of the bin is missing. */
 static bool bin_mean(const ui_matrix *matrix, const uint32_t *rows, size_t count, double *mean)
 {
@@ -57,7 +52,7 @@ static void draw_bar_cell(ui_grid *grid, const ui_matrix *matrix, ui_rect cell, 
     const layer upper = first.place < second.place ? first : second;
     const layer lower = first.place < second.place ? second : first;
     const long eighths = lround(8 * lower.amount / (lower.amount + upper.amount));
-    if (!has_blocks(grid) || second.amount == 0 || eighths == 0 || eighths == 8) {
+    if (!ui_has_blocks(grid) || second.amount == 0 || eighths == 0 || eighths == 8) {
         ui_grid_paint(grid, cell, matrix->series[ui_matrix_series(matrix, first.place)].color);
         return;
     }
@@ -110,14 +105,15 @@ static ui_color band_color(const ui_columns *cells, const double *values, size_t
 static size_t count_bands(const ui_grid *grid, const ui_columns *cells, int height)
 {
     const size_t halves = 2 * (size_t)height;
-    if (!has_blocks(grid))
+    if (!ui_has_blocks(grid))
         return (size_t)height;
     return cells->matrix.n_series + 1 == halves && height > 1 ? halves - 1 : halves;
 }
 
 static void draw_heat(ui_grid *grid, const ui_columns *cells, const double *values, ui_rect column)
 {
-    const size_t n_bands = count_bands(grid, cells, column.height), per_row = 1 + has_blocks(grid);
+    const size_t n_bands = count_bands(grid, cells, column.height),
+                 per_row = 1 + ui_has_blocks(grid);
     for (int y = 0; y < column.height; y++) {
         const ui_rect cell = {column.x, column.y + y, column.width, 1};
         const size_t band = (size_t)y * per_row, below = band + per_row - 1;
@@ -149,7 +145,7 @@ static void draw_aside(ui_grid *grid, const ui_mark *mark, ui_rect area)
         const ui_rect foot = {column.x, area.y + area.height, column.width, 1};
         const ui_color color = columns->aside_keys[i].color;
         draw_column(grid, mark, columns->aside + i * columns->matrix.n_series, column);
-        ui_grid_fill(grid, foot, has_blocks(grid) ? U'■' : ui_pattern(color), ui_ink(color));
+        ui_grid_fill(grid, foot, ui_has_blocks(grid) ? U'■' : ui_pattern(color), ui_ink(color));
     }
 }
 
@@ -179,28 +175,33 @@ void ui_draw_columns(ui_canvas *canvas, const ui_panel *panel, ui_bins *bins, ui
 void ui_draw_series_names(ui_canvas *canvas, const ui_columns *cells, ui_rect margin)
 {
     const ui_matrix *matrix = &cells->matrix;
+    const size_t m = matrix->n_series, per_row = 1 + ui_has_blocks(canvas->grid);
     const size_t n_bands = count_bands(canvas->grid, cells, margin.height);
-    int previous = -1;
-    for (size_t place = 0; place < matrix->n_series; place++) {
+    const bool crowded = m > (size_t)margin.height;
+    /* Two series in a row are named side by side, the upper first. */
+    const bool paired = crowded && m == n_bands && margin.width >= 7;
+    for (size_t place = 0; place < m; place++) {
         const size_t series = ui_matrix_series(matrix, place);
-        const size_t band = (2 * place + 1) * n_bands / (2 * matrix->n_series + 1);
-        const int y = margin.y + (int)(band / (1 + has_blocks(canvas->grid)));
+        const size_t band = ((2 * place + 1) * n_bands - 1) / (2 * m);
         const bool picked = (int32_t)series == cells->picked;
-        /* A name beside a row of several series would seem to name them all. */
-        if (!picked && (y == previous || matrix->n_series > (size_t)margin.height))
-            continue;
-        ui_grid_text_right(canvas->grid, margin.x, y, margin.width, matrix->series[series].name,
-                           (ui_style){.ink = matrix->series[series].color, .reverse = picked});
-        previous = y;
+        ui_rect room = {margin.x, margin.y + (int)(band / per_row), margin.width, 1};
+        if (paired) {
+            room.width = (margin.width - 1) / 2;
+            room.x += place % 2 ? margin.width - room.width : margin.width - 2 * room.width - 1;
+        }
+        if (picked || paired || !crowded)
+            ui_grid_text_right(canvas->grid, room.x, room.y, room.width,
+                               matrix->series[series].name,
+                               (ui_style){.ink = matrix->series[series].color, .reverse = picked});
     }
 }
 
 void ui_draw_scale(ui_canvas *canvas, const ui_columns *cells, ui_rect row)
 {
     char low[32], high[32];
-    const bool centred = cells->scale.family == UI_DIVERGING;
+
     snprintf(low, sizeof low, "%.3g ", cells->scale.low * cells->per_unit);
-    snprintf(high, sizeof high, " %s%.3g%s", centred ? "+" : "",
+    snprintf(high, sizeof high, " %s%.3g%s", cells->scale.low < 0 ? "+" : "",
              cells->scale.high * cells->per_unit, cells->unit);
     const int width = (int)(strlen(low) + strlen(high)) + UI_SCALE_STEPS;
     if (width > row.width)
@@ -209,7 +210,7 @@ void ui_draw_scale(ui_canvas *canvas, const ui_columns *cells, ui_rect row)
     x += ui_grid_text(canvas->grid, x, row.y, width, low, ui_ink(UI_MUTED));
     for (size_t step = 0; step < UI_SCALE_STEPS; step++) {
         const ui_color color = ui_color_of(cells->scale.family, step);
-        if (has_blocks(canvas->grid))
+        if (ui_has_blocks(canvas->grid))
             ui_grid_put(canvas->grid, x++, row.y, U'■', ui_ink(color));
         else
             ui_grid_paint(canvas->grid, (ui_rect){x++, row.y, 1, 1}, color);

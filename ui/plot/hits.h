@@ -16,7 +16,8 @@ typedef struct {
     size_t n, capacity; /* n is 0 if nothing was drawn */
     ui_spot *spots;     /* by row */
     ui_rect area;
-    bool columns; /* a sample axis: each sample has a whole column */
+    size_t n_hidden_groups; /* for which a sample axis had no column */
+    bool columns;           /* a sample axis: each sample has a whole column */
 } ui_hits;
 
 DS_MUST_CHECK bool ui_hits_reset(ui_hits *hits, size_t n_samples);

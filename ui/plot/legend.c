@@ -98,10 +98,13 @@ ui_rect ui_draw_legend(ui_canvas *canvas, ui_rect rect)
         return rect;
     if (!canvas->hits->columns)
         return draw_beside(canvas, rect);
-    ui_rect area = {rect.x, rect.y, rect.width, rect.height > 30 ? 3 : 2};
+    /* In colour, the names below the groups already say which is which. */
+    if (rect.height < 26 && canvas->grid->theme.depth != UI_MONOCHROME)
+        return rect;
+    ui_rect area = {rect.x, rect.y, rect.width, 3};
     const int rows = flow(canvas, area, false);
     area.y += rect.height - rows;
     flow(canvas, area, true);
-    rect.height -= rows + (rect.height > 30);
+    rect.height -= rows + (rect.height >= 26);
     return rect;
 }

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_SYMBOLS = 1500, MESSAGE_WIDTH = 60 };
+enum { MOST_SYMBOLS = 500, MESSAGE_WIDTH = 60 };
 
 int ui_axis_row(const ui_axis *axis, double value, ui_rect area)
 {

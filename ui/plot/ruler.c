@@ -1,7 +1,7 @@
 /* What lies below a stack: a line in each group's colour, then names. */
 #include "ui/plot/canvas.h"
 
-enum { NAME_ROOM = 18, MOST_ROWS = 8 };
+enum { NAME_ROOM = 18, MOST_ROWS = 8, MOST_ID_ROWS = 3 };
 
 /* The columns of one group. */
 typedef struct {
@@ -28,21 +28,38 @@ static const char *sample_id(const ui_scene *scene, size_t position)
     return scope->data->samples.ids.at[scope->samples[scene->samples.order[position]]];
 }
 
-/* Whether every sample has the width to be named. */
-static bool ids_fit(ui_canvas *canvas, const ui_bins *bins)
+/* The rows over which the samples' names can be staggered, or 0 if that takes more than `most`. */
+static int id_rows(ui_canvas *canvas, const ui_bins *bins, int most)
 {
-    for (size_t i = 0; i < bins->n; i++) {
+    int rows = 0;
+    for (size_t i = 0; i < bins->n && rows <= most; i++) {
         const ui_bin *bin = &bins->at[i];
-        if (bin->count > 1 ||
-            ui_min(ui_text_width(canvas->grid, sample_id(canvas->scene, bin->first)), 8) >=
-                bin->width)
-            return false;
+        const int width =
+            ui_min(ui_text_width(canvas->grid, sample_id(canvas->scene, bin->first)), NAME_ROOM);
+        rows = bin->count > 1 ? most + 1 : ui_max(rows, (width + bin->width) / bin->width);
     }
-    return true;
+    return rows <= most ? rows : 0;
+}
+
+/* The room in which a shortened name still differs from its neighbours', as "site1" from "site2".
+ */
+static int telling_room(const ui_sample_axis *axis, const ui_group *group)
+{
+    const ui_group *end = axis->groups + axis->n_groups;
+    int room = 4;
+    for (const ui_group *other = group - (group > axis->groups); other <= group + 1 && other < end;
+         other++) {
+        int same = 0;
+        while (other != group && group->key.name[same] &&
+               group->key.name[same] == other->key.name[same])
+            same++;
+        room = ui_max(room, ui_min(same + 2, NAME_ROOM));
+    }
+    return room;
 }
 
 /* Puts each name on the first row where it can touch its group, shortened to `room`. Draws them if
- * `draw`, and returns how many found no place. */
+ * `draw`, and returns how many had to be cut further or left out. */
 static size_t place_names(ui_canvas *canvas, const ui_bins *bins, ui_rect area, int room, bool draw)
 {
     int free_from[MOST_ROWS];
@@ -51,7 +68,9 @@ static size_t place_names(ui_canvas *canvas, const ui_bins *bins, ui_rect area, 
     size_t at = 0, n_left_out = 0;
     for (extent span; next_extent(canvas, bins, &at, &span);) {
         const ui_key *key = &span.group->key;
-        const int width = ui_min(ui_text_width(canvas->grid, key->name), ui_max(room, span.width));
+        const int least = telling_room(&canvas->scene->samples, span.group);
+        const int width = ui_min(ui_min(ui_text_width(canvas->grid, key->name), area.width),
+                                 ui_max(ui_max(room, least), span.width - 1));
         const int last = area.x + area.width - width;
         const int centred = ui_clamp(span.x + (span.width - width) / 2, area.x, last);
         const int latest = ui_min(last, ui_max(span.x, span.x + span.width - width + 1));
@@ -60,6 +79,13 @@ static size_t place_names(ui_canvas *canvas, const ui_bins *bins, ui_rect area, 
             row++;
         if (row == area.height) {
             n_left_out++;
+            const int rest = ui_min(span.x + span.width - free_from[0], width);
+            if (rest < least || area.height == 0)
+                continue;
+            if (draw)
+                ui_grid_text(canvas->grid, free_from[0], area.y, rest, key->name,
+                             ui_ink(key->color));
+            free_from[0] += rest + 1;
             continue;
         }
         const int x = ui_max(centred, free_from[row]);
@@ -90,17 +116,36 @@ static void draw_share(ui_grid *grid, ui_rect row, const ui_key *share)
         ui_grid_text(grid, x + room + 1, row.y, digits, count.text, ui_ink(UI_MUTED));
 }
 
+/* As many names as fit on one row, without their counts. */
+static void draw_rest(ui_grid *grid, ui_rect row, const ui_key *shares, size_t n)
+{
+    ui_line line = {0};
+    for (size_t i = 0; i < n; i++) {
+        ui_line longer = line;
+        ui_line_add(&longer, UI_PLAIN, "%s", i ? " " : "");
+        ui_line_name(&longer, shares[i].color, shares[i].name);
+        if (i > 0 && ui_line_width(grid, &longer) + (i + 1 < n) > row.width) {
+            ui_line_add(&line, UI_MUTED, "…");
+            break;
+        }
+        line = longer;
+    }
+    const int width = ui_min(ui_line_width(grid, &line), row.width);
+    ui_grid_line(grid, row.x + (row.width - width) / 2, row.y, width, &line);
+}
+
 static void draw_shares(ui_canvas *canvas, const ui_bins *bins, ui_rect area)
 {
     size_t at = 0;
     for (extent span; next_extent(canvas, bins, &at, &span);) {
         const ui_group *group = span.group;
-        size_t left = group->key.count;
-        for (int i = 0; i < ui_min((int)group->n_shares, area.height) && span.width >= 3; i++) {
-            const bool others = i > 0 && i + 1 == area.height && left > group->shares[i].count;
-            const ui_key share = others ? (ui_key){"other", UI_MUTED, left} : group->shares[i];
-            draw_share(canvas->grid, (ui_rect){span.x, area.y + i, span.width, 1}, &share);
-            left -= share.count;
+        for (size_t i = 0; i < ds_min(group->n_shares, (size_t)area.height) && span.width >= 3;
+             i++) {
+            const ui_rect row = {span.x, area.y + (int)i, span.width, 1};
+            if (i + 1 == (size_t)area.height && i + 1 < group->n_shares)
+                draw_rest(canvas->grid, row, group->shares + i, group->n_shares - i);
+            else
+                draw_share(canvas->grid, row, &group->shares[i]);
         }
     }
 }
@@ -115,7 +160,7 @@ static int most_shares(const ui_canvas *canvas, const ui_bins *bins)
 
 int ui_ruler_height(ui_canvas *canvas, const ui_bins *bins, int most)
 {
-    const int above = 1 + (most > 2 && ids_fit(canvas, bins));
+    const int above = 1 + id_rows(canvas, bins, ui_min(most - 2, MOST_ID_ROWS));
     ui_rect area = {bins->x, 0, bins->width, most_shares(canvas, bins)};
     if (area.height == 0)
         for (area.height = 1; area.height < 4 && place_names(canvas, bins, area, NAME_ROOM, false);)
@@ -149,14 +194,18 @@ static void draw_line(ui_canvas *canvas, const ui_bins *bins, int y)
         ui_grid_put(canvas->grid, canvas->hits->spots[scene->cursor].x, y, U'▲', pointer);
 }
 
-static void draw_ids(ui_canvas *canvas, const ui_bins *bins, int y)
+static void draw_ids(ui_canvas *canvas, const ui_bins *bins, ui_rect area)
 {
     for (size_t i = 0; i < bins->n; i++) {
         const ui_bin *bin = &bins->at[i];
         const char *id = sample_id(canvas->scene, bin->first);
-        const int width = ui_min(ui_text_width(canvas->grid, id), bin->width - 1);
-        ui_grid_text(canvas->grid, bin->x + (bin->width - width) / 2, y, width, id,
-                     ui_ink(UI_MUTED));
+        const int width = ui_min(ui_text_width(canvas->grid, id), NAME_ROOM);
+        const int x = bin->x + ui_max(bin->width - 1 - width, 0) / 2;
+        const bool pointed =
+            (int32_t)canvas->scene->samples.order[bin->first] == canvas->scene->cursor;
+        ui_grid_text(canvas->grid, x, area.y + (int)i % area.height,
+                     ui_min(width, area.x + area.width - x), id,
+                     (ui_style){.ink = pointed ? UI_PLAIN : UI_MUTED, .bold = pointed});
     }
 }
 
@@ -166,10 +215,11 @@ void ui_draw_ruler(ui_canvas *canvas, const ui_bins *bins, ui_rect area)
         return;
     draw_line(canvas, bins, area.y++);
     area.height--;
-    if (area.height > 1 && ids_fit(canvas, bins)) {
-        draw_ids(canvas, bins, area.y++);
-        area.height--;
-    }
+    const int rows = id_rows(canvas, bins, ui_min(area.height - 1, MOST_ID_ROWS));
+    if (rows)
+        draw_ids(canvas, bins, (ui_rect){area.x, area.y, area.width, rows});
+    area.y += rows;
+    area.height -= rows;
     if (most_shares(canvas, bins))
         draw_shares(canvas, bins, area);
     else

@@ -18,6 +18,7 @@ typedef struct {
     ui_rect area;
     ui_axis x, y; /* as cropped */
     tally *cells;
+    int n_labels;
 } plot;
 
 static tally *tally_at(const plot *self, int x, int y)
@@ -54,7 +55,7 @@ uint32_t ui_point_symbol(const ui_canvas *canvas, ui_color color, bool projected
     if (canvas->points == UI_LETTERS && ui_color_family(color) == UI_TONE)
         return projected ? 'o' : '@';
     if (canvas->points == UI_LETTERS)
-        return ui_pattern(color) + (projected ? 'a' - 'A' : 0);
+        return (uint32_t)(projected ? 'a' : 'A') + (uint32_t)(ui_color_member(color) % 26);
     if (projected)
         return U'○';
     /* Shapes tell apart the groups that colours alone would not. */
@@ -187,7 +188,8 @@ static void draw_label(plot *self, const ui_label *label)
     const int width =
         ui_min(ui_text_width(grid, label->key.name), ui_min(18, self->area.width / 3));
     const int reach = 5 + self->area.width / 12;
-    if (!ui_rect_has(self->area, x, y))
+    const bool crowded = self->n_labels >= ui_max(12, self->area.width * self->area.height / 70);
+    if (crowded || !ui_rect_has(self->area, x, y))
         return;
     double least = reach;
     ui_rect best = {0};
@@ -201,6 +203,7 @@ static void draw_label(plot *self, const ui_label *label)
             }
         }
     }
+    self->n_labels += best.width > 0;
     for (int i = 0; i < best.width; i++)
         tally_at(self, best.x + i, best.y)->taken = true;
     ui_grid_text(grid, best.x, best.y, best.width, label->key.name,

@@ -149,6 +149,9 @@ typedef struct ui_mark {
     };
 } ui_mark;
 
+/* Where room is short, extras are left out first, then all but the essential. */
+typedef enum { UI_ESSENTIAL, UI_USUAL, UI_EXTRA } ui_priority;
+
 typedef struct {
     const char *name; /* beside the panel; may be NULL */
     ui_line heading;
@@ -156,9 +159,9 @@ typedef struct {
     const char *absent; /* why there are no marks */
     double weight;      /* its share of the height */
     bool current;       /* the one that the user is working with */
-    bool optional;      /* left out where room is short */
-    ui_axis x, y;       /* `x` is unused over a sample axis, and `y` by bars and cells */
-    ui_mark *marks;     /* in drawing order; over a sample axis, at most one */
+    ui_priority priority;
+    ui_axis x, y;   /* `x` is unused over a sample axis, and `y` by bars and cells */
+    ui_mark *marks; /* in drawing order; over a sample axis, at most one */
 } ui_panel;
 
 /* Start from {0}. If `arena.failed` is set, the scene is incomplete and must not be drawn. */

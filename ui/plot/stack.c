@@ -3,13 +3,13 @@
 
 #include <string.h>
 
-enum { ROOMY_HEIGHT = 30, NARROW_WIDTH = 48, SCALE_WIDTH = 26 };
+enum { ROOMY_HEIGHT = 30, HEADED_HEIGHT = 12, NARROW_WIDTH = 48, SCALE_WIDTH = 26 };
 
 typedef struct {
     size_t n;
     const ui_panel *panels[UI_MAX_PANELS];
     int heights[UI_MAX_PANELS];
-    bool headed; /* panels have a row above them */
+    bool headed; /* there is room for headings */
 } layout;
 
 static bool holds(const ui_panel *panel, ui_mark_kind kind)
@@ -25,47 +25,62 @@ static const ui_columns *columns_of(const ui_panel *panel)
 /* The panels that fit in `rows`: if not all, those around the current one. */
 static layout choose_panels(const ui_scene *scene, int rows)
 {
-    layout self = {0};
+    layout self = {.headed = rows >= HEADED_HEIGHT};
+    const ui_priority lowest = rows >= ROOMY_HEIGHT ? UI_EXTRA
+                               : self.headed        ? UI_USUAL
+                                                    : UI_ESSENTIAL;
     size_t current = 0;
     for (size_t i = 0; i < scene->n_panels; i++) {
         if (scene->panels[i]->current)
             current = self.n;
-        if (!scene->panels[i]->optional || rows >= ROOMY_HEIGHT)
+        if (scene->panels[i]->priority <= lowest)
             self.panels[self.n++] = scene->panels[i];
     }
-    self.headed = rows >= 12;
-    const size_t most = (size_t)ui_max(self.headed ? (rows - 1) / 2 : rows / 2, 1);
-    if (self.n > most && (self.headed || !holds(self.panels[self.n - 1], UI_CELLS))) {
+    const size_t most = (size_t)ui_max((rows - 1) / 2, rows < 3 ? 1 : 2);
+    if (self.n > most) {
         const size_t first = ds_min(current - ds_min(current, most / 2), self.n - most);
         for (size_t i = 0; i < most; i++)
             self.panels[i] = self.panels[first + i];
         self.n = most;
     }
-    self.n = ds_min(self.n, (size_t)rows);
     return self;
 }
 
-/* A heatmap takes whole or half rows for each series if that is near its share. */
-static int cells_height(size_t n_series, double share, int most)
+/* The height below which a panel loses series. */
+static int modest_height(const ui_panel *panel, bool halves)
 {
-    const int whole = (int)n_series, half = (whole + 1) / 2;
-    if (whole <= ui_min((int)(share * 1.6), most))
-        return whole * ui_clamp((int)(share / whole + 0.3), 1, most / whole);
-    return half <= ui_min((int)(share * 1.6), most) ? half : ui_clamp((int)share, 1, most);
+    if (!halves)
+        return 1;
+    return holds(panel, UI_CELLS) ? ((int)panel->marks->columns.matrix.n_series + 1) / 2 : 2;
 }
 
-static void share_rows(layout *self, int rows)
+/* A heatmap takes whole or half rows for each series if that leaves the others their modest
+ * heights, which `spare` allows for. Otherwise series share rows, and it takes its share. */
+static int cells_height(size_t n_series, double share, int spare)
+{
+    const int whole = (int)n_series, half = (whole + 1) / 2;
+    if (whole <= spare)
+        return whole * ui_clamp((int)(share / whole + 0.3), 1, spare / whole);
+    return half <= ui_max(spare, (int)(share * 1.3)) ? half : (int)share;
+}
+
+static void share_rows(layout *self, int rows, bool halves)
 {
     double weight = 0;
-    int waiting = (int)self->n;
-    for (size_t i = 0; i < self->n; i++)
+    int waiting = (int)self->n, reserved = 0;
+    for (size_t i = 0; i < self->n; i++) {
         weight += self->panels[i]->weight;
+        reserved += modest_height(self->panels[i], halves);
+    }
     for (size_t i = self->n; i-- > 0;) {
         const ui_panel *panel = self->panels[i];
         if (!holds(panel, UI_CELLS))
             continue;
-        self->heights[i] = cells_height(panel->marks->columns.matrix.n_series,
-                                        rows * panel->weight / weight, ui_max(rows - --waiting, 1));
+        reserved -= modest_height(panel, halves);
+        waiting--;
+        const int wish = cells_height(panel->marks->columns.matrix.n_series,
+                                      rows * panel->weight / weight, rows - reserved);
+        self->heights[i] = ui_clamp(wish, 1, rows - waiting);
         rows -= self->heights[i];
         weight -= panel->weight;
     }
@@ -84,6 +99,18 @@ static void share_rows(layout *self, int rows)
         *heaviest += left;
 }
 
+/* Where rows are too few for one a series, each is named for two. */
+static int names_width(ui_grid *grid, const ui_matrix *matrix, ui_rect rect)
+{
+    const int m = (int)matrix->n_series;
+    int width = 0;
+    for (int j = 0; j < m; j++)
+        width = ui_max(width, ui_text_width(grid, matrix->series[j].name) + 1);
+    const bool paired =
+        ui_has_blocks(grid) && 3 * m / 2 + 8 > rect.height && m / 2 + 10 <= rect.height;
+    return ui_min(paired ? 2 * width : width, ui_min(rect.width / 5, 19));
+}
+
 static int left_margin(ui_canvas *canvas, ui_rect rect)
 {
     int width = 0;
@@ -91,15 +118,10 @@ static int left_margin(ui_canvas *canvas, ui_rect rect)
         const ui_panel *panel = canvas->scene->panels[i];
         if (panel->name)
             width = ui_max(width, ui_text_width(canvas->grid, panel->name) + 1);
-        if (rect.width < NARROW_WIDTH)
-            continue;
-        if (holds(panel, UI_TREE))
+        if (holds(panel, UI_TREE) && rect.width >= NARROW_WIDTH)
             width = ui_max(width, ui_max(ui_ticks_width(&panel->y, rect.height), 6));
-        const ui_matrix *matrix = holds(panel, UI_CELLS) ? &panel->marks->columns.matrix : NULL;
-        for (size_t j = 0; matrix && j < matrix->n_series; j++)
-            width = ui_max(width, ui_min(ui_text_width(canvas->grid, matrix->series[j].name),
-                                         ui_min(rect.width / 7, 18)) +
-                                      1);
+        if (holds(panel, UI_CELLS) && rect.width >= NARROW_WIDTH)
+            width = ui_max(width, names_width(canvas->grid, &panel->marks->columns.matrix, rect));
     }
     return width;
 }
@@ -138,7 +160,10 @@ static void draw_above(ui_canvas *canvas, const ui_panel *panel, ui_rect row, ui
         ui_draw_scale(canvas, &panel->marks->columns, row);
         row.width -= SCALE_WIDTH;
     }
-    ui_draw_heading(canvas, panel, row);
+    ui_panel brief = *panel;
+    if (holds(panel, UI_CELLS) && ui_line_width(canvas->grid, &panel->heading) > row.width)
+        brief.heading.n_spans = 1;
+    ui_draw_heading(canvas, &brief, row);
     if (!ui_hits_shows(canvas->hits, canvas->scene->cursor))
         return;
     const int x = canvas->hits->spots[canvas->scene->cursor].x;
@@ -167,7 +192,9 @@ static void draw_body(ui_canvas *canvas, const ui_panel *panel, ui_bins *bins, u
 /* What lies under a tree touches its leaves. */
 static bool has_row_above(const layout *self, size_t i)
 {
-    return self->headed && !(i > 0 && holds(self->panels[i - 1], UI_TREE));
+    if (i == 0 || holds(self->panels[i - 1], UI_TREE))
+        return i == 0 && self->headed;
+    return self->headed || !holds(self->panels[i], UI_CELLS);
 }
 
 void ui_draw_stack(ui_canvas *canvas, ui_rect rect)
@@ -184,7 +211,7 @@ void ui_draw_stack(ui_canvas *canvas, ui_rect rect)
     layout self = choose_panels(canvas->scene, rows);
     for (size_t i = 0; i < self.n; i++)
         rows -= has_row_above(&self, i);
-    share_rows(&self, rows);
+    share_rows(&self, rows, ui_has_blocks(canvas->grid));
 
     for (size_t i = 0; i < self.n; i++) {
         const ui_panel *panel = self.panels[i];
@@ -192,7 +219,7 @@ void ui_draw_stack(ui_canvas *canvas, ui_rect rect)
         area.height = self.heights[i];
         const ui_rect margin = {rect.x, area.y, left - 1, area.height};
         const ui_rect aside = {rect.x + rect.width - right, area.y, right, area.height};
-        if (has_row_above(&self, i))
+        if (self.headed && has_row_above(&self, i))
             draw_above(canvas, panel, (ui_rect){area.x, area.y - 1, area.width, 1}, aside);
         draw_body(canvas, panel, &bins, area, margin, aside);
         draw_name(canvas, panel, self.headed, margin);

@@ -52,7 +52,7 @@ static void build(ui_model *model, const ui_state *state, ui_scene *scene)
         add_fit(model, state, scene, k);
     ui_panel *strip = axis->groups[0].n_shares ? ui_add_population_panel(model, scene, 0.4) : NULL;
     if (strip)
-        strip->optional = true;
+        strip->priority = UI_EXTRA;
     ui_describe_order(model, state, &scene->caption);
 }
 

@@ -25,14 +25,17 @@ static void needs(const ui_state *state, ui_requests *requests)
     ui_request_grouping(requests, state, state->order);
 }
 
-/* A round magnitude that few values exceed, so that one pair of relatives cannot set the scale. */
-static double usual_limit(const double *values, size_t n, ds_arena *arena)
+/* A round number that few values times `sign` exceed, so that one pair of relatives cannot set the
+ * scale. A sign of 0 takes magnitudes. */
+static double usual_limit(const double *values, size_t n, int sign, ds_arena *arena)
 {
     const size_t n_taken = ds_min(n, MOST_SAMPLED);
     double *sizes = DS_NEW(arena, double, n_taken);
-    for (size_t i = 0; sizes && i < n_taken; i++)
-        sizes[i] = fmax(fabs(values[n == n_taken ? i : i * 2654435761U % n]), 0);
-    const double limit = fmax(sizes ? ds_quantile(sizes, n_taken, 0.99) : 0, 1e-9);
+    for (size_t i = 0; sizes && i < n_taken; i++) {
+        const double value = values[n == n_taken ? i : i * 2654435761U % n];
+        sizes[i] = fmax(sign ? sign * value : fabs(value), 0);
+    }
+    const double limit = fmax(sizes ? ds_quantile(sizes, n_taken, sign ? 0.96 : 0.99) : 0, 1e-9);
     const double step = pow(10, floor(log10(limit)));
     return ceil(limit / step) * step;
 }
@@ -56,8 +59,8 @@ static void relate_to_means(figure *self, ds_arena *arena)
         self->relative[i] = self->palettes.share[i] / mean[i % m] - 1;
     for (size_t i = 0; i < self->fit.k * m; i++)
         self->relative_ancestral[i] = self->fit.ancestral[i] / mean[i % m] - 1;
-    const double limit = usual_limit(self->relative, n * m, arena);
-    self->relative_scale = (ui_scale){UI_SEQUENTIAL, -limit, limit};
+    self->relative_scale = (ui_scale){UI_SEQUENTIAL, -usual_limit(self->relative, n * m, -1, arena),
+                                      usual_limit(self->relative, n * m, 1, arena)};
 }
 
 static void find_worst(figure *self, const ui_groups *donors, ds_arena *arena)
@@ -92,8 +95,8 @@ static const figure *figure_at(ui_model *model, size_t k)
     self->order = ui_donor_order(model, k, &cache->arena);
     relate_to_means(self, &cache->arena);
     find_worst(self, donors, &cache->arena);
-    const double limit =
-        usual_limit(self->fit.residuals, self->fit.n_samples * self->fit.n_groups, &cache->arena);
+    const double limit = usual_limit(self->fit.residuals, self->fit.n_samples * self->fit.n_groups,
+                                     0, &cache->arena);
     self->residual_scale = (ui_scale){UI_DIVERGING, -limit, limit};
     return ui_cache_keep(cache, self->order ? self : NULL);
 }
@@ -110,6 +113,7 @@ static void add_palettes(ui_scene *scene, const figure *self, ui_columns columns
     ui_panel *panel = ui_scene_add_panel(scene, stacked ? 0.6 : 0.8);
     if (!panel)
         return;
+    panel->priority = UI_USUAL;
     ui_line_add(&panel->heading, UI_PLAIN, "Palettes");
     ui_line_add(&panel->heading, UI_MUTED,
                 stacked ? ": share copied from each group" : " against the mean");
@@ -148,7 +152,8 @@ static void add_caption(const figure *self, const ui_key *keys, ui_line *line)
         ui_line_add(line, UI_MUTED, "itself");
     else
         ui_line_name(line, keys[self->worst_donor].color, keys[self->worst_donor].name);
-    ui_line_add(line, UI_MUTED, " than K=%zu predicts", self->fit.k);
+    ui_line_add(line, UI_MUTED,
+                self->palettes.from_tree ? " than predicted" : " than the bars predict");
 }
 
 static void build(ui_model *model, const ui_state *state, ui_scene *scene)
@@ -173,6 +178,11 @@ static void build(ui_model *model, const ui_state *state, ui_scene *scene)
                              &bars->heading);
     add_palettes(scene, self, columns, state->stacked_palettes);
     add_residuals(scene, self, columns);
+    ui_panel *strip = self->palettes.from_tree || axis->groups[0].n_shares
+                          ? ui_add_population_panel(model, scene, 0.1)
+                          : NULL;
+    if (strip)
+        strip->priority = UI_EXTRA;
     add_caption(self, keys, &scene->caption);
 }
 

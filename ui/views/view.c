@@ -68,7 +68,7 @@ void ui_describe_ancestry(const double *q, size_t k, ui_line *line)
         if (!(q[j] >= 0.005))
             continue;
         if (!first)
-            ui_line_add(line, UI_PLAIN, " ");
+            ui_line_add(line, UI_PLAIN, k > 8 ? " " : "  ");
         ui_line_swatch(line, ui_color_of(UI_ANCESTRY, j));
         ui_line_add(line, UI_PLAIN, " %.0f%%", 100 * q[j]);
         first = false;
