@@ -12,6 +12,9 @@
 _Static_assert((int)DS_EIGEN_BLOCK == (int)DS_LANES, "a block is one panel of the kernels");
 
 enum { ROWS_AN_ITEM = 128 };
+/* The rounding of ds_gram averages out over much data. Below this it would not, and time is no
+ * matter. */
+static const double EXACT_PRODUCTS = 5e8;
 
 static void normalise(const ds_counts *counts, ds_covariance *covariance, ds_values *values)
 {
@@ -31,6 +34,24 @@ static void normalise(const ds_counts *counts, ds_covariance *covariance, ds_val
     }
 }
 
+static ds_status form_exactly(ds_covariance *covariance, ds_arena *arena, ds_task *task,
+                              float *matrix)
+{
+    const size_t n = covariance->view->n_samples;
+    double *in = DS_NEW(arena, double, n *DS_LANES), *out = DS_NEW(arena, double, n *DS_LANES);
+    if (arena->failed)
+        return ds_no_memory(task, "PCA");
+    for (size_t first = 0; first < n; first += DS_LANES) {
+        for (size_t at = 0; at < n * DS_LANES; at++)
+            in[at] = at / DS_LANES == first + at % DS_LANES;
+        DS_TRY(ds_covariance_apply(covariance, in, task, out));
+        for (size_t row = first; row < ds_min(first + DS_LANES, n); row++)
+            for (size_t i = 0; i < n; i++)
+                matrix[row * n + i] = (float)out[i * DS_LANES + row - first];
+    }
+    return DS_OK;
+}
+
 ds_status ds_covariance_init(ds_covariance *covariance, const ds_view *view, bool form_matrix,
                              ds_arena *arena, ds_task *task)
 {
@@ -39,16 +60,24 @@ ds_status ds_covariance_init(ds_covariance *covariance, const ds_view *view, boo
     ds_counts *counts = DS_NEW(arena, ds_counts, view->n_markers);
     ds_values *values = DS_NEW(arena, ds_values, ds_round_up(view->n_markers, DS_GRAM_DEPTH));
     float *matrix = form_matrix ? DS_NEW(arena, float, n *n) : NULL;
-    *covariance =
-        (ds_covariance){view, values, .matrix = matrix,
-                        .thin = DS_NEW(arena, float, 2 * ds_round_up(n, DS_TILE) * DS_LANES)};
+    *covariance = (ds_covariance){
+        view, values, .thin = DS_NEW(arena, float, 2 * ds_round_up(n, DS_TILE) * DS_LANES)};
     if (arena->failed)
         return ds_no_memory(task, "PCA");
     ds_task_span(task, from, from);
     DS_TRY(ds_count_markers(view, NULL, 1, task, counts));
     normalise(counts, covariance, values);
     ds_task_span(task, from, to);
-    return matrix ? ds_gram(view, values, task, matrix) : DS_OK;
+    if (!matrix)
+        return DS_OK;
+    const bool small = (double)(n * n) * (double)view->n_markers <= EXACT_PRODUCTS;
+    DS_TRY(small ? form_exactly(covariance, arena, task, matrix)
+                 : ds_gram(view, values, task, matrix));
+    covariance->matrix = matrix;
+    covariance->trace = 0; /* the matrix's own, so that its rounding cancels in ratios */
+    for (size_t i = 0; i < n; i++)
+        covariance->trace += matrix[i * n + i];
+    return DS_OK;
 }
 
 static void fill_transposed_product(void *context, const ds_factors *f)

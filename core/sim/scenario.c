@@ -213,9 +213,9 @@ static ds_status add_ancestry(parser *in, size_t pop)
     for (size_t c = 0; c < scenario->k; c++)
         if (scenario->ancestor[c] == pop)
             return ds_fail(in->task, DS_EINPUT, "%s is listed twice", scenario->names.at[pop]);
-    if (scenario->k == DS_MAX_ANCESTRIES)
+    if (scenario->k == DS_MAX_SIM_ANCESTRIES)
         return ds_fail(in->task, DS_EINPUT, "an 'ancestries' line must name at most %d populations",
-                       DS_MAX_ANCESTRIES);
+                       DS_MAX_SIM_ANCESTRIES);
     scenario->ancestor[scenario->k++] = pop;
     return DS_OK;
 }

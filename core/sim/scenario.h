@@ -6,7 +6,7 @@
 
 enum {
     DS_MAX_SOURCES = 8,
-    DS_MAX_ANCESTRIES = 30,
+    DS_MAX_SIM_ANCESTRIES = 30,
     DS_MAX_SIM_POPS = 1000,
     DS_MAX_SIM_SAMPLES = 1000000,
     DS_MAX_SIM_MARKERS = 50000000,
@@ -41,8 +41,8 @@ typedef struct {
 
     /* True ancestry is reported from k populations. */
     size_t k;
-    size_t ancestor[DS_MAX_ANCESTRIES];
-    double ancestry[DS_MAX_SIM_POPS][DS_MAX_ANCESTRIES]; /* expected; sums to 1 if sampled */
+    size_t ancestor[DS_MAX_SIM_ANCESTRIES];
+    double ancestry[DS_MAX_SIM_POPS][DS_MAX_SIM_ANCESTRIES]; /* expected; sums to 1 if sampled */
 } ds_scenario;
 
 /* On success the caller owns *out.

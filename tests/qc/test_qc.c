@@ -1,0 +1,163 @@
+#include "core/qc/kinship.h"
+#include "core/qc/prune.h"
+#include "core/qc/qc.h"
+#include "tests/support/cohort.h"
+
+#include <string.h>
+
+static const ds_result *control(cohort *c)
+{
+    static const ds_qc_rules automatic = {false, NAN, NAN, NAN};
+    ds_result *result = cohort_result(c);
+    ASSERT_OK(ds_qc_run(&c->view, &automatic, &c->task, result), &c->task);
+    c->view.ploidy = ds_qc_of(result).ploidy;
+    return result;
+}
+
+TEST(poor_samples_are_projected_and_poor_markers_left_out)
+{
+    cohort *c = cohort_new((cohort_plan){60, 1000, .missing = 0.01});
+    for (size_t i = 0; i < 60; i++) {
+        *cohort_call(c, 0, i) = DS_MISSING;
+        *cohort_call(c, 1, i) = i % 2 ? DS_MISSING : 1;
+        *cohort_call(c, 2, i) = 2;
+        *cohort_call(c, 3, i) = i == 30;
+    }
+    cohort_degrade(c, 0, false, 0.5);
+    cohort_degrade(c, 1, true, 0.7);
+    cohort_degrade(c, 2, false, 1);
+    const ds_result *result = control(c);
+    const ds_qc qc = ds_qc_of(result);
+    const uint8_t roles[] = {DS_LOW_CALL_RATE, DS_PSEUDO_HAPLOID, DS_NO_CALLS, DS_FITTED};
+    const uint8_t statuses[] = {DS_MARKER_UNCALLED, DS_MARKER_LOW_CALL_RATE, DS_MARKER_MONOMORPHIC,
+                                DS_MARKER_RARE, DS_MARKER_PASSED};
+    ck_assert_mem_eq(ds_roles_of(result).role, roles, sizeof roles);
+    ck_assert_mem_eq(qc.marker_status, statuses, sizeof statuses);
+    ck_assert_uint_eq(ds_roles_of(result).n_fitted, 57);
+    ck_assert_uint_eq(qc.n_passed, 996);
+    ck_assert_uint_eq(qc.ploidy[1], 1);
+    cohort_free(c);
+}
+
+TEST(a_sparse_pseudo_haploid_set_keeps_most_samples_and_markers)
+{
+    cohort *c = cohort_new((cohort_plan){30, .n_markers = 2000});
+    for (size_t i = 0; i < 30; i++)
+        cohort_degrade(c, i, true, 0.3 + 0.02 * (double)i);
+    const ds_result *result = control(c);
+    ck_assert_uint_eq(ds_roles_of(result).n_fitted, DS_ENOUGH_SAMPLES);
+    ck_assert_uint_gt(ds_qc_of(result).n_passed, 1000);
+    ck_assert_ptr_nonnull(strstr(c->task.notes.bytes, "best covered"));
+    cohort_free(c);
+}
+
+TEST(the_end_of_a_range_of_inbreeding_is_still_diploid)
+{
+    cohort *c = cohort_new((cohort_plan){30, .n_markers = 2000});
+    cohort_degrade(c, 0, true, 0);
+    cohort_degrade(c, 1, true, 0);
+    for (size_t j = 0; j < 5; j++)
+        *cohort_call(c, j, 1) = 1;
+    cohort_pack(c);
+    ck_assert_uint_eq(ds_qc_of(control(c)).ploidy[0], 2);
+    cohort_free(c);
+}
+
+static ds_pruned prune(cohort *c)
+{
+    ds_result *result = cohort_result(c);
+    const float *frequency = ds_qc_of(control(c)).frequency;
+    ASSERT_OK(ds_prune(&c->view, &c->markers, frequency, NAN, &c->task, result), &c->task);
+    return ds_pruned_of(result);
+}
+
+TEST(pruning_drops_the_later_of_twins_within_a_window)
+{
+    enum { N = 300 };
+    cohort *c = cohort_new((cohort_plan){N, .n_markers = 1500});
+    memcpy(cohort_call(c, 1499, 0), cohort_call(c, 1400, 0), N);
+    for (size_t j = 30; j < 1400; j += 10)
+        memcpy(cohort_call(c, j + 3, 0), cohort_call(c, j - 30, 0), N);
+    cohort_pack(c);
+    const ds_pruned kept = prune(c);
+    ck_assert_uint_eq(kept.n_markers, 1500 - 137);
+    for (size_t i = 0; i < kept.n_markers; i++)
+        ASSERT_NEAR(kept.markers[i] % 10 == 3 && kept.markers[i] > 30 && kept.markers[i] < 1400,
+                    false, 0);
+    cohort_free(c);
+}
+
+TEST(few_samples_are_thinned_by_distance)
+{
+    cohort *c = cohort_new((cohort_plan){12, .n_markers = 1000});
+    for (size_t j = 0; j < 1000; j++)
+        c->markers.at[j].position = 25000 * (int64_t)(j + 1);
+    ck_assert_uint_eq(prune(c).n_markers, 250);
+    cohort_free(c);
+}
+
+static ds_roles unrelated(cohort *c, ds_kinship *kinship)
+{
+    const ds_result *qc = control(c);
+    const ds_roles before = ds_roles_of(qc);
+    ds_result *pairs = cohort_result(c), *panel = cohort_result(c);
+    ASSERT_OK(ds_kinship_run(&c->view, ds_qc_of(qc).frequency, &c->task, pairs), &c->task);
+    *kinship = ds_kinship_of(pairs);
+    ASSERT_OK(ds_unrelated_set(&before, kinship, &c->task, panel), &c->task);
+    return ds_roles_of(panel);
+}
+
+static void check_family(cohort_plan plan)
+{
+    cohort *c = cohort_new(plan);
+    cohort_make_child(c, 10, 0, 2);
+    cohort_make_child(c, 12, 10, 4);
+    cohort_make_child(c, 14, 12, 6);
+    cohort_make_copy(c, 21, 1);
+    ds_kinship kinship;
+    const ds_roles roles = unrelated(c, &kinship);
+    static const unsigned expected[][3] = {
+        {0, 10, 1}, {0, 12, 2}, {0, 14, 3}, {1, 21, 0},  {2, 10, 1},  {2, 12, 2}, {2, 14, 3},
+        {4, 12, 1}, {4, 14, 2}, {6, 14, 1}, {10, 12, 1}, {10, 14, 2}, {12, 14, 1}};
+    ck_assert_uint_eq(kinship.n_pairs, DS_COUNT(expected));
+    for (size_t i = 0; i < DS_COUNT(expected); i++) {
+        ck_assert_mem_eq(kinship.pairs + 2 * i, expected[i], 2 * sizeof(uint32_t));
+        ck_assert_uint_eq(ds_kinship_degree(kinship.kinship[i]), expected[i][2]);
+    }
+    ck_assert_uint_eq(roles.n_fitted, plan.n_samples - 4);
+    ck_assert(roles.role[10] == DS_RELATIVE && roles.role[21] == DS_DUPLICATE);
+    ck_assert_int_eq(roles.relative[21], 1);
+    ck_assert_int_eq(roles.relative[14], 6);
+    ASSERT_NEAR(roles.relatedness[10], 1, 0.05);
+    cohort_free(c);
+}
+
+TEST(a_family_is_found_and_its_founders_fitted)
+{
+    check_family((cohort_plan){50, 20000, 2, .drift = 0.05, .missing = 0.02});
+}
+
+TEST(the_screen_for_large_data_finds_the_same_family)
+{
+    check_family((cohort_plan){1520, 17500, 2, .drift = 0.05});
+}
+
+TEST(chance_kinship_on_few_markers_projects_nobody)
+{
+    cohort *c = cohort_new((cohort_plan){200, .n_markers = 150});
+    ds_kinship kinship;
+    ck_assert_uint_eq(unrelated(c, &kinship).n_fitted, 200);
+    ck_assert_uint_gt(kinship.n_pairs, 100);
+    cohort_free(c);
+}
+
+TEST(one_large_family_is_fitted_whole)
+{
+    cohort *c = cohort_new((cohort_plan){25, .n_markers = 4000});
+    for (size_t i = 2; i < 25; i++)
+        cohort_make_child(c, i, 0, 1);
+    ds_kinship kinship;
+    ck_assert_uint_eq(unrelated(c, &kinship).n_fitted, 25);
+    ck_assert_ptr_nonnull(strstr(c->task.notes.bytes, "relatives are fitted too"));
+    cohort_free(c);
+}
