@@ -4,6 +4,10 @@
 
 #include <math.h>
 
+/* PLINK prints half of this distance to six places. Ward's tree can turn on a tie in the last one,
+ * so the same rounding is what gives the tree that PLINK and R give. */
+static const double STEP = 2e-6;
+
 typedef struct {
     bool ploidy_neutral;
     float *triangle;
@@ -22,7 +26,7 @@ static ds_status store(void *context, size_t row, size_t column, size_t n,
             const double one_het = sum - 2.0 * counts->opposite[j];
             sum += (counts->row_hets[j] + counts->column_hets[j] - one_het) / 2;
         }
-        out[j] = (float)(sum / counts->called[j]);
+        out[j] = (float)(STEP * rint(sum / (STEP * counts->called[j])));
         if (counts->called[j] == 0)
             atomic_fetch_add(&job->n_unknown, 1);
     }

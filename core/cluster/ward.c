@@ -21,11 +21,11 @@ static float *between(const clustering *c, size_t a, size_t b)
     return c->triangle + ds_triangle_index(ds_max(a, b), ds_min(a, b));
 }
 
-/* A tie goes to `preferred`, without which a chain could go round for ever. */
-static uint32_t nearest(const clustering *c, uint32_t a, uint32_t preferred)
+/* A tie goes to the lower number, as in R. */
+static uint32_t nearest(const clustering *c, uint32_t a)
 {
-    uint32_t best = preferred;
-    float least = *between(c, a, preferred);
+    uint32_t best = a;
+    float least = INFINITY;
     for (size_t i = 0; i < c->n_active; i++) {
         const uint32_t b = c->active[i];
         if (b != a && *between(c, a, b) < least) {
@@ -49,10 +49,13 @@ static void merge(clustering *c, uint32_t gone, uint32_t kept, size_t step)
         if (other == kept)
             continue;
         const double size = c->size[other];
-        float *to_kept = between(c, kept, other);
-        *to_kept = (float)(((c->size[gone] + size) * *between(c, gone, other) +
-                            (c->size[kept] + size) * *to_kept - size * d) /
-                           (both + size));
+        const float to_gone = *between(c, gone, other), to_kept = *between(c, kept, other);
+        const float merged = (float)(((c->size[gone] + size) * to_gone +
+                                      (c->size[kept] + size) * to_kept - size * d) /
+                                     (both + size));
+        /* The chain relies on a merge bringing nobody nearer, which rounding must not undo. */
+        const float nearer = to_gone < to_kept ? to_gone : to_kept;
+        *between(c, kept, other) = merged > nearer ? merged : nearer;
     }
     c->n_active = n;
     c->size[kept] = both;
@@ -74,11 +77,10 @@ static ds_status merge_all(clustering *c, ds_task *task)
             DS_TRY(ds_task_progress(task, (double)step / (double)n));
         if (length < 2) {
             c->chain[0] = c->active[c->n_active - 1];
-            c->chain[1] = nearest(c, c->chain[0], c->active[0]);
+            c->chain[1] = nearest(c, c->chain[0]);
             length = 2;
         }
-        for (uint32_t next; (next = nearest(c, c->chain[length - 1], c->chain[length - 2])) !=
-                            c->chain[length - 2];)
+        for (uint32_t next; (next = nearest(c, c->chain[length - 1])) != c->chain[length - 2];)
             c->chain[length++] = next;
         const uint32_t a = c->chain[--length], b = c->chain[--length];
         merge(c, a < b ? a : b, a < b ? b : a, step);

@@ -1,8 +1,6 @@
 /* The answers of smartpca, ADMIXTURE, R and PLINK on public data, without QC. */
 #include "core/ancestry/ancestry.h"
-#include "core/cluster/distance.h"
 #include "core/cluster/tree.h"
-#include "core/cluster/ward.h"
 #include "core/fstats/fst.h"
 #include "core/pca/pca.h"
 #include "core/qc/kinship.h"
@@ -82,10 +80,10 @@ REFERENCE_TEST(admixture_reaches_the_likelihoods_on_wolves)
     on_set("wolves", 1, check_admixture);
 }
 
-/* Asserts that the tree has R's merges from `first` on. A clade is known by the sum of a random tag
- * for each of its samples. */
-static void assert_merges(ds_tree tree, const char *set, size_t first)
+/* A clade is known by the sum of a random tag for each of its samples. */
+static void check_tree(session *s, const char *set)
 {
+    const ds_tree tree = ds_tree_of(session_get(s, DS_TREE, 0));
     const size_t n = tree.n_samples;
     word_table merges = expected(set, "hclust.ward.D.tsv");
     uint64_t *ours = ds_alloc(4 * n, sizeof *ours), *theirs = ours + 2 * n;
@@ -100,40 +98,15 @@ static void assert_merges(ds_tree tree, const char *set, size_t first)
             theirs[n + m] += theirs[node < 0 ? (size_t)-node - 1 : n + (size_t)node - 1];
         }
     }
-    for (size_t m = first; m + 1 < n; m++) {
+    for (size_t m = 0; m + 1 < n; m++) {
         size_t same = 0;
         while (same + 1 < n && ours[n + same] != theirs[n + m])
             same++;
         ck_assert_msg(same + 1 < n, "%s lacks R's merge %zu", set, m + 1);
-        ASSERT_NEAR(tree.height[same] / (2 * number_at(&merges, m + 1, 2)), 1, 3e-5);
+        ASSERT_NEAR(tree.height[same] / (2 * number_at(&merges, m + 1, 2)), 1, 2e-6);
     }
     free(ours);
     word_table_free(&merges);
-}
-
-/* R was given distances of six digits. In hapmap3 two of them round to a tie, and that changes 18
- * small clades, so there all merges are compared on R's input and the top 79 on our own. */
-static void check_tree(session *s, const char *set)
-{
-    const size_t n = s->scope->n_samples;
-    assert_merges(ds_tree_of(session_get(s, DS_TREE, 0)), set, n > 200 ? n - 80 : 0);
-
-    word_table printed = expected(set, "plink1.mdist.gz");
-    cohort *c = cohort_new((cohort_plan){1, .n_markers = 1});
-    float *triangle = COHORT_NEW(c, float, n *n / 2);
-    ds_view view = ds_view_all(&s->data->geno);
-    ASSERT_OK(ds_distances(&view, false, &c->task, triangle), &c->task);
-    for (size_t i = 1; i < n; i++) {
-        for (size_t j = 0; j < i; j++) {
-            ASSERT_NEAR(triangle[ds_triangle_index(i, j)] / 2, number_at(&printed, i, j), 6e-7);
-            triangle[ds_triangle_index(i, j)] = (float)(2 * number_at(&printed, i, j));
-        }
-    }
-    ds_result *result = cohort_result(c);
-    ASSERT_OK(ds_ward(triangle, n, &c->task, result), &c->task);
-    assert_merges(ds_tree_of(result), set, 0);
-    cohort_free(c);
-    word_table_free(&printed);
 }
 
 REFERENCE_TEST(the_tree_equals_hclust)
