@@ -15,6 +15,7 @@
 
 #define NCURSES_WIDECHAR 1
 #include <curses.h>
+#include <term.h>
 
 static const int deferred_signals[] = {SIGHUP,  SIGINT,  SIGTERM,  SIGQUIT, SIGUSR1, SIGUSR2,
                                        SIGALRM, SIGXCPU, SIGWINCH, SIGTSTP, SIGCONT};
@@ -133,6 +134,16 @@ static void silence_stderr(void)
     close(null);
 }
 
+/* Servers often lack the entries of newer terminals, all of which understand xterm's. */
+static bool is_known_type(void)
+{
+    int error;
+    if (setupterm(NULL, STDOUT_FILENO, &error) != OK)
+        return false;
+    del_curterm(cur_term);
+    return true;
+}
+
 ds_status ui_terminal_open(const ui_display *display, ds_task *task)
 {
     const char *term = getenv("TERM");
@@ -148,9 +159,7 @@ ds_status ui_terminal_open(const ui_display *display, ds_task *task)
     /* Before curses, which would install handlers of its own. */
     catch_signals(deferred_signals, DS_COUNT(deferred_signals), defer_signal);
     catch_signals(crash_signals, DS_COUNT(crash_signals), crash);
-    terminal.screen = newterm(NULL, stdout, stdin);
-    if (!terminal.screen)
-        terminal.screen = newterm("xterm-256color", stdout, stdin);
+    terminal.screen = newterm(is_known_type() ? NULL : "xterm-256color", stdout, stdin);
     if (!terminal.screen) {
         ui_terminal_leave();
         ui_terminal_close();

@@ -21,7 +21,7 @@ enum { UI_MIN_WIDTH = 40, UI_MIN_HEIGHT = 12, UI_MAX_SIDE = 1000 };
 const char *ui_view_name(size_t index);
 
 /* Runs the explorer on the terminal until the user quits, and restores the terminal. It sets
- * `config`'s previews and wake itself. After a signal that ends the program, it dies of that
+ * the previews and wake of `config` itself. After a signal that ends the program, it dies of that
  * signal. Errors: DS_EUSAGE without a terminal, DS_ENOMEM, and those of ds_load. */
 DS_MUST_CHECK ds_status ui_explore(const ds_source *source, const ds_study_config *config,
                                    const ds_options *options, const ui_display *display,

@@ -41,8 +41,8 @@ static ui_rect draw_beside(ui_canvas *canvas, ui_rect rect)
     const int digits = (int)strlen(ds_count(largest).text);
     const int width = ui_min(3 + ui_clamp(names, 5, NAME_ROOM) + digits, rect.width / 4 + 1);
     const size_t rows = (size_t)rect.height - 1 - (projected.count ? 2 : 0);
-    const size_t columns = ds_min(ds_ceil_div(scene->n_keys, rows),
-                                  (size_t)ui_max(rect.width / 3 / (width + GUTTER), 1));
+    const size_t most_columns = (size_t)(rect.width / 3 / (width + GUTTER));
+    const size_t columns = ds_max(ds_min(ds_ceil_div(scene->n_keys, rows), most_columns), 1);
     const size_t shown = scene->n_keys > rows * columns ? rows * columns - 1 : scene->n_keys;
     const size_t height = ds_min(ds_ceil_div(scene->n_keys, columns), rows);
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_SYMBOLS = 500, MESSAGE_WIDTH = 60 };
+enum { MESSAGE_WIDTH = 60 };
 
 int ui_axis_row(const ui_axis *axis, double value, ui_rect area)
 {
@@ -60,14 +60,15 @@ void ui_render_message(ui_grid *grid, ui_rect rect, const char *message)
     ui_grid_paragraph(grid, area, 0, message, ui_ink(UI_MUTED));
 }
 
-static ui_point_style choose_points(const ui_scene *scene, const ui_theme *theme,
+static ui_point_style choose_points(const ui_scene *scene, const ui_theme *theme, ui_rect rect,
                                     ui_point_style asked)
 {
     if (theme->ascii || (asked == UI_AUTO_POINTS && theme->depth == UI_MONOCHROME))
         return UI_LETTERS;
     if (asked != UI_AUTO_POINTS)
         return asked;
-    return scene->scope->n_samples > MOST_SYMBOLS ? UI_BRAILLE : UI_SYMBOLS;
+    const int most_symbols = ui_clamp(rect.width * rect.height / 6, 150, 500);
+    return scene->scope->n_samples > (size_t)most_symbols ? UI_BRAILLE : UI_SYMBOLS;
 }
 
 bool ui_render(const ui_scene *scene, ui_grid *grid, ui_rect rect, ui_point_style points,
@@ -84,7 +85,7 @@ bool ui_render(const ui_scene *scene, ui_grid *grid, ui_rect rect, ui_point_styl
         return true;
     if (!ui_hits_reset(hits, scene->scope->n_samples))
         return false;
-    ui_canvas canvas = {scene, grid, hits, choose_points(scene, &grid->theme, points), {0}};
+    ui_canvas canvas = {scene, grid, hits, choose_points(scene, &grid->theme, rect, points), {0}};
     hits->columns = scene->samples.order != NULL;
     rect = ui_draw_legend(&canvas, rect);
     if (hits->columns)
