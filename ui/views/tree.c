@@ -72,7 +72,7 @@ static void describe(ui_model *model, const ui_state *state, size_t row, ui_line
         group++;
     ui_line_break(line);
     ui_line_name(line, group->key.color, group->key.name);
-    ui_line_add(line, UI_MUTED, " of %s%s", ds_count(group->key.count).text,
+    ui_line_add(line, UI_MUTED, " has %s%s", ds_count(group->key.count).text,
                 group->n_shares ? ":" : "");
     for (size_t i = 0; i < group->n_shares; i++) {
         ui_line_add(line, UI_PLAIN, " %s ", ds_count(group->shares[i].count).text);
