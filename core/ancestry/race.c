@@ -6,13 +6,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { RUNNERS = 8, ATTEMPTS = 4 * RUNNERS, SWEEPS_A_LEG = 5 };
+enum { RUNNERS = 8, ATTEMPTS = 4 * RUNNERS, SWEEPS_A_LEG = 4 };
 /* In an ancestry of fewer samples than this, one sample can bend the frequencies enough to hold
  * itself in, so there are maxima that differ by a single sample. */
-enum { SMALL_ANCESTRY = 40 };
+enum { SMALL_ANCESTRY = 24 };
 /* A start gives each sample this much of all ancestries alike, and the rest of its cluster's. */
 static const double SPREAD = 0.1;
-static const double PURE = 0.97;
+static const double MINOR = 0.2, PURE = 0.97;
 
 typedef struct {
     const ds_view *view;
@@ -95,7 +95,8 @@ static ds_status enter_variants(race *r, ds_task *task)
         totals[i % k] += r->q[i];
     for (size_t i = 0; i < size; i++) {
         const double luck = exp(0.3 * ds_random_normal(r->random));
-        r->promise[i] = r->q[i] < PURE ? luck * r->q[i] * r->q[i] / totals[i % k] : 0;
+        const bool candidate = r->q[i] > MINOR && r->q[i] < PURE && totals[i % k] < SMALL_ANCESTRY;
+        r->promise[i] = candidate ? luck * r->q[i] * r->q[i] / totals[i % k] : 0;
     }
     while (r->n_runners < RUNNERS) {
         const size_t best = cblas_idamax((int)size, r->promise, 1);
@@ -144,10 +145,8 @@ static ds_status run_race(race *r, ds_task *task)
 {
     DS_TRY(enter_clusterings(r, task));
     DS_TRY(run_heat(r, task));
-    if (r->view->n_samples >= SMALL_ANCESTRY * r->k)
-        return DS_OK;
     DS_TRY(enter_variants(r, task));
-    return run_heat(r, task);
+    return r->n_runners > 1 ? run_heat(r, task) : DS_OK;
 }
 
 ds_status ds_race(const ds_view *view, const uint32_t *rows, const ds_pca *sketch, size_t k,
