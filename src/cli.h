@@ -4,7 +4,15 @@
 
 #include "ui/ui.h"
 
-typedef enum { CLI_EXPLORE, CLI_INFO, CLI_RUN, CLI_PLOT, CLI_SIMULATE, CLI_N_COMMANDS } cli_verb;
+typedef enum {
+    CLI_EXPLORE,
+    CLI_INFO,
+    CLI_RUN,
+    CLI_PLOT,
+    CLI_CONVERT,
+    CLI_SIMULATE,
+    CLI_N_COMMANDS
+} cli_verb;
 
 typedef struct {
     int argc;
@@ -25,7 +33,7 @@ typedef struct {
 
 /* Leaves notes and the error in `task`. */
 typedef ds_status cli_command_fn(const cli_call *call, ds_task *task);
-cli_command_fn cli_explore, cli_info, cli_run, cli_plot, cli_simulate;
+cli_command_fn cli_explore, cli_info, cli_run, cli_plot, cli_convert, cli_simulate;
 
 typedef struct {
     const char *name; /* "" for the explorer */

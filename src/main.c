@@ -17,6 +17,8 @@ const cli_command cli_commands[CLI_N_COMMANDS] = {
                  .needs_out = true, .run = cli_run},
     [CLI_PLOT] = {"plot", "VIEW DATA...", "Print one view as text", .n_before_data = 1,
                   .needs_data = true, .run = cli_plot},
+    [CLI_CONVERT] = {"convert", "DATA... -o FILE", "Write the genotypes in another format",
+                     .needs_data = true, .needs_out = true, .run = cli_convert},
     [CLI_SIMULATE] = {"simulate", "SCENARIO -o PREFIX", "Make a cohort with known truth",
                       .n_before_data = 1, .needs_out = true, .run = cli_simulate},
 };

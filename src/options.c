@@ -11,10 +11,12 @@
 enum {
     INFO = 1U << CLI_INFO,
     RUN = 1U << CLI_RUN,
+    CONVERT = 1U << CLI_CONVERT,
     SIMULATE = 1U << CLI_SIMULATE,
     DRAWING = 1U << CLI_EXPLORE | 1U << CLI_PLOT,
     ANALYSING = DRAWING | RUN,
-    ALL = ANALYSING | INFO | SIMULATE,
+    READING = ANALYSING | INFO | CONVERT,
+    ALL = READING | SIMULATE,
 };
 
 /* Every setter has this signature, and most have no use for some of it. */
@@ -155,12 +157,11 @@ SETTER(set_version)
 }
 
 static const cli_option before[] = {
-    {"pops", "FILE", "Population labels and other sample columns", "Files", ANALYSING | INFO, 0,
-     set_pops},
-    {"sex-codes", "HOW", "Chromosomes 23 to 26: auto, sex or autosomes", "Files", ANALYSING | INFO,
-     0, set_sex_codes},
-    {"out", "PATH", "The folder of run, or the prefix of simulate", "Files", RUN | SIMULATE, 'o',
-     set_out},
+    {"pops", "FILE", "Population labels and other sample columns", "Files", READING, 0, set_pops},
+    {"sex-codes", "HOW", "Chromosomes 23 to 26: auto, sex or autosomes", "Files", READING, 0,
+     set_sex_codes},
+    {"out", "PATH", "The folder of run, the file of convert, or the prefix of simulate", "Files",
+     RUN | CONVERT | SIMULATE, 'o', set_out},
     {"only", "LIST", "Run just these analyses, split by commas", "Analysis", RUN, 0, set_only},
 };
 
@@ -181,9 +182,9 @@ static const cli_option after[] = {
 
 static cli_option adopt(const ds_option *option)
 {
-    /* `info` describes the data before QC, so --no-qc is true of it. */
+    /* `info` and `convert` take the data before QC, so --no-qc is true of them. */
     const unsigned also = strcmp(option->name, "seed") == 0    ? SIMULATE
-                          : strcmp(option->name, "no-qc") == 0 ? INFO
+                          : strcmp(option->name, "no-qc") == 0 ? INFO | CONVERT
                                                                : 0;
     return (cli_option){option->name,     option->value, option->help,       "Analysis",
                         ANALYSING | also, '\0',          set_analysis_option};

@@ -101,6 +101,11 @@ ds_status ds_builder_end_samples(ds_builder *builder, const ds_input *input, ds_
     return status;
 }
 
+bool ds_builder_wants(const ds_builder *builder, size_t sample)
+{
+    return !builder->wanted || builder->wanted[sample / 64] >> sample % 64 & 1;
+}
+
 ds_status ds_builder_expect_phase(ds_builder *builder, ds_task *task)
 {
     return ds_geno_add_phase(&builder->data->geno) ? DS_OK : ds_no_memory(task, "haplotypes");

@@ -26,6 +26,7 @@ typedef struct {
 
     /* The rest is the builder's own. */
     ds_strings iids, pops;
+    uint64_t *wanted; /* a bit for each sample of the file; NULL for all */
     uint32_t *row_of; /* by record */
     size_t row_capacity, n_not_snps;
     ds_chromosomes chromosomes;
@@ -48,6 +49,9 @@ DS_MUST_CHECK ds_status ds_builder_add_sample(ds_builder *builder, const ds_inpu
 /* Settles the IDs. Refuses a file with no samples, or with one twice. */
 DS_MUST_CHECK ds_status ds_builder_end_samples(ds_builder *builder, const ds_input *input,
                                                ds_task *task);
+/* After that: whether --keep and --remove leave this sample of the file. The calls of the others
+ * are ignored, so they need not be decoded. */
+bool ds_builder_wants(const ds_builder *builder, size_t sample);
 /* Says that calls will carry phase. It is kept only if no heterozygote lacks it. */
 DS_MUST_CHECK ds_status ds_builder_expect_phase(ds_builder *builder, ds_task *task);
 
