@@ -3,6 +3,7 @@
 # make test       build, and run the tests            } package that is missing
 # make sanitize   the tests under ASan and UBSan
 # make lint       clang-format and clang-tidy; `make format` mends the layout
+# make fuzz       libFuzzer on every parser; TARGETS="bed vcf" SECONDS=300 CORPUS=more/seeds
 # make bench      time whole commands beside other programs; JOBS="pca fst" picks some
 # make install    into $(DESTDIR)$(PREFIX)/bin
 BUILD ?= build
@@ -37,14 +38,15 @@ CORE := $(call objects,$(filter-out $(ISA_SOURCES),$(call sources,core))) \
 UI := $(call objects,$(call sources,ui))
 MAIN := $(call objects,$(call sources,src))
 TESTS := $(call objects,$(filter-out tests/bench/% tests/fuzz/%,$(call sources,tests)))
+FUZZ := $(call objects,$(call sources,tests/fuzz))
 
 .PHONY: all programs libraries test-libraries demo test sanitize bench install lint lint-files \
-        format clean
+        format clean fuzz fuzz-objects
 .DELETE_ON_ERROR:
 all: $(BUILD)/demescope
 programs: $(BUILD)/demescope $(BUILD)/run-tests
 
-$(CORE) $(UI) $(MAIN): | libraries
+$(CORE) $(UI) $(MAIN) $(FUZZ): | libraries
 $(TESTS): | test-libraries
 libraries:
 	@CC="$(CC)" .ci/packages check build
@@ -92,6 +94,33 @@ sanitize:
 	@ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
 	    $(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize CFLAGS="-Og -g1 $(SANITIZERS)"
 
+# Each file in tests/fuzz/targets becomes $(BUILD)/fuzz/fuzz-NAME, with its corpus and any input
+# that failed beside it. Give that input to the program to see the failure again.
+TARGETS ?= $(basename $(notdir $(call sources,tests/fuzz/targets)))
+SECONDS := 20
+fuzz:
+	@.ci/packages check build fuzz
+	@$(MAKE) $(AGAIN) --keep-going --output-sync $(TARGETS:%=run-fuzz-%) CC=clang \
+	    BUILD=$(BUILD)/fuzz CFLAGS="-O1 -g1 $(SANITIZERS) -fsanitize=fuzzer-no-link"
+
+fuzz-objects: $(FUZZ)
+
+# No parser calls the numerical kernels, which take minutes to instrument.
+ifneq ($(findstring fuzzer,$(CFLAGS)),)
+$(foreach name,admix counts products,$(ISAS:%=$(BUILD)/core/kernels/isa/$(name).%.o)): \
+    override CFLAGS := -O0
+endif
+
+.PRECIOUS: $(BUILD)/fuzz-%
+$(BUILD)/fuzz-%: $(BUILD)/tests/fuzz/targets/%.o $(filter-out $(BUILD)/tests/fuzz/targets/%,$(FUZZ)) \
+                 $(BUILD)/libdemescope.a
+	@$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBS)
+
+run-fuzz-%: $(BUILD)/fuzz-%
+	@$< -max_total_time=$(SECONDS) -timeout=20 -artifact_prefix=$<. $<.corpus $(CORPUS) \
+	    >$<.log 2>&1 || { tail -n 60 $<.log; false; }
+	@echo "FUZZ $*: $$(tail -n 1 $<.log)"
+
 PYTHON ?= $(shell python3 -c 'import numpy' 2>/dev/null && echo python3 || echo /usr/bin/python3)
 bench:
 	@$(MAKE) $(AGAIN) all
@@ -135,4 +164,4 @@ format:
 clean:
 	rm -rf $(BUILD)
 
--include $(patsubst %.o,%.d,$(CORE) $(UI) $(MAIN) $(TESTS)) $(STAMPS:.ok=.d)
+-include $(patsubst %.o,%.d,$(CORE) $(UI) $(MAIN) $(TESTS) $(FUZZ)) $(STAMPS:.ok=.d)
