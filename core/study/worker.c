@@ -50,20 +50,20 @@ static urgency urgency_of(const ds_study *study, const ds_node *node)
     return node->visible ? VISIBLE_QUICK : HIDDEN_QUICK;
 }
 
-static const ds_node *failed_input(const ds_node *node)
+/* The first input without a result. If it has failed, that is the cause to report: which of several
+ * failed first in time is chance. */
+static const ds_node *missing_input(const ds_node *node)
 {
     for (size_t i = 0; i < node->n_inputs; i++)
-        if (node->inputs[i]->state == DS_FAILED)
+        if (node->inputs[i]->state != DS_DONE)
             return node->inputs[i];
     return NULL;
 }
 
 static bool is_ready(const ds_node *node)
 {
-    bool ready = node->state == DS_WAITING;
-    for (size_t i = 0; ready && i < node->n_inputs; i++)
-        ready = node->inputs[i]->state == DS_DONE;
-    return ready || (node->state == DS_WAITING && failed_input(node));
+    const ds_node *missing = missing_input(node);
+    return node->state == DS_WAITING && (!missing || missing->state == DS_FAILED);
 }
 
 /* The most urgent node that can run, if it is more urgent than `limit`. Under the lock. */
@@ -232,7 +232,7 @@ static void run_node(ds_study *study, ds_node *node, const frame *outer)
                     .wants_preview = wants_preview,
                     .on_preview = on_preview,
                     .span_to = 1};
-    const ds_node *cause = failed_input(node);
+    const ds_node *cause = missing_input(node);
     ds_result *result = NULL;
     node->state = DS_RUNNING;
     node->task = &task;

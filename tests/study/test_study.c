@@ -50,11 +50,11 @@ TEST(a_failure_reaches_what_rests_on_it)
     session_open(&s, SAMPLE_DATA, NULL, ds_options_default());
     const ds_scope *few =
         ds_study_scope(s.study, NULL, (const uint32_t[]){0, 40, 80}, 3, NULL, &s.scope->options);
-    const ds_request request = {DS_BADMIXTURE, 4, 0};
+    const ds_request request = {DS_BADMIXTURE, 6, 0};
     ck_assert(ds_study_want(s.study, few, &request, 1, 1) && ds_study_wait(s.study, 100));
     const ds_answer answer = ds_study_peek(s.study, few, request);
     ck_assert(answer.state == DS_FAILED && answer.status == DS_EUNSUPPORTED && !answer.result);
-    ASSERT_HAS(answer.message, "needs");
+    ASSERT_HAS(answer.message, "K=6 needs 6 samples");
     session_close(&s);
 }
 
