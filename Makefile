@@ -16,7 +16,9 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
             -Wmissing-prototypes -Wformat=2 -Wvla -Wundef $(if $(WERROR),-Werror)
 includes = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $(1) 2>/dev/null))
 INCLUDES := -I. $(call includes,$(LIBRARIES)) $(call includes,$(TEST_LIBRARIES))
-LANGUAGE := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -pthread -fno-math-errno
+# Left to itself, htslib's header reads integers through misaligned pointers under clang.
+LANGUAGE := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DHTS_ALLOW_UNALIGNED=0 -pthread \
+            -fno-math-errno
 COMPILE = $(CC) $(LANGUAGE) $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed
 LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm
@@ -118,7 +120,7 @@ $(BUILD)/fuzz-%: $(BUILD)/tests/fuzz/targets/%.o $(filter-out $(BUILD)/tests/fuz
 
 run-fuzz-%: $(BUILD)/fuzz-%
 	@$< -max_total_time=$(SECONDS) -timeout=20 -artifact_prefix=$<. $<.corpus $(CORPUS) \
-	    >$<.log 2>&1 || { tail -n 60 $<.log; false; }
+	    >$<.log 2>&1 || { grep -v '^#' $<.log | tail -n 60; false; }
 	@echo "FUZZ $*: $$(tail -n 1 $<.log)"
 
 PYTHON ?= $(shell python3 -c 'import numpy' 2>/dev/null && echo python3 || echo /usr/bin/python3)
