@@ -1,44 +1,15 @@
 #include "src/choice.h"
 
-#include <ctype.h>
+#include "core/base/slips.h"
+
 #include <string.h>
-#include <strings.h>
-
-enum { LONGEST = 32 };
-
-static bool alike(char a, char b)
-{
-    return tolower((unsigned char)a) == tolower((unsigned char)b);
-}
-
-/* Insertions, deletions, substitutions and swaps of neighbours, ignoring case. */
-static size_t edit_distance(const char *a, const char *b)
-{
-    const size_t n = strnlen(a, LONGEST), m = strnlen(b, LONGEST);
-    size_t d[LONGEST + 1][LONGEST + 1] = {{0}};
-    for (size_t i = 0; i <= n; i++) {
-        for (size_t j = 0; j <= m; j++) {
-            if (i == 0 || j == 0) {
-                d[i][j] = i + j;
-                continue;
-            }
-            d[i][j] = ds_min(ds_min(d[i - 1][j], d[i][j - 1]) + 1,
-                             d[i - 1][j - 1] + !alike(a[i - 1], b[j - 1]));
-            if (i > 1 && j > 1 && alike(a[i - 1], b[j - 2]) && alike(a[i - 2], b[j - 1]))
-                d[i][j] = ds_min(d[i][j], d[i - 2][j - 2] + 1);
-        }
-    }
-    return d[n][m];
-}
 
 const char *cli_nearest(cli_names_fn *names, const char *typed)
 {
-    const size_t length = strlen(typed);
     const char *nearest = NULL;
-    size_t least = length < 3 ? 1 : length < 6 ? 2 : 3; /* one more than is allowed */
+    size_t least = SIZE_MAX;
     for (size_t i = 0; names(i); i++) {
-        const bool shortened = length >= 3 && strncasecmp(names(i), typed, length) == 0;
-        const size_t distance = ds_min(edit_distance(names(i), typed), shortened ? 1 : SIZE_MAX);
+        const size_t distance = ds_slips(names(i), typed);
         if (distance < least) {
             least = distance;
             nearest = names(i);

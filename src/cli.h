@@ -22,7 +22,8 @@ typedef struct {
 
     size_t n_operands;
     const char **operands;
-    ds_source source; /* the operands that are data, and --pops */
+    const char **merged; /* lies in the room of `operands` */
+    ds_source source;    /* the operands that are data, and the options about them */
     ds_study_config config;
     ds_options options;
     bool k_given;

@@ -56,6 +56,16 @@ static void put_populations(ds_writer *out, const ds_samples *samples)
     free(sizes);
 }
 
+static void put_merge(ds_writer *out, const ds_merge_counts *counts)
+{
+    put_count(out, "merged_files", counts->files);
+    put_count(out, "merge_swapped", counts->swapped);
+    put_count(out, "merge_flipped", counts->flipped);
+    put_count(out, "merge_dropped_ambiguous", counts->ambiguous);
+    put_count(out, "merge_dropped_mismatched", counts->mismatched);
+    put_count(out, "merge_dropped_repeated", counts->repeated);
+}
+
 static ds_status describe(const cli_batch *batch, ds_task *task)
 {
     const ds_dataset *data = batch->scope->data;
@@ -78,6 +88,8 @@ static ds_status describe(const cli_batch *batch, ds_task *task)
     ds_end_row(&out);
     put_ploidy(&out, &data->samples, &qc);
     put_text(&out, "phased", data->geno.phase_slabs ? "yes" : "no");
+    if (data->merged.files)
+        put_merge(&out, &data->merged);
     put_text(&out, "kernels", ds_kernels_best()->name);
     put_populations(&out, &data->samples);
     ds_writer_flush(&out);

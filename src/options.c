@@ -40,6 +40,22 @@ SETTER(set_pops)
     return set_once(&call->source.pops, option, value, task);
 }
 
+SETTER(set_keep)
+{
+    return set_once(&call->source.keep, option, value, task);
+}
+
+SETTER(set_remove)
+{
+    return set_once(&call->source.remove, option, value, task);
+}
+
+SETTER(set_merge)
+{
+    call->merged[call->source.n_merged++] = value;
+    return DS_OK;
+}
+
 static const char *sex_codes_name(size_t index)
 {
     static const char *const names[] = {
@@ -158,6 +174,11 @@ SETTER(set_version)
 
 static const cli_option before[] = {
     {"pops", "FILE", "Population labels and other sample columns", "Files", READING, 0, set_pops},
+    {"keep", "FILE", "Read only these samples or populations, one a line", "Files", READING, 0,
+     set_keep},
+    {"remove", "FILE", "Leave out these samples or populations", "Files", READING, 0, set_remove},
+    {"merge", "FILE", "Add this file's samples on shared SNPs; repeatable", "Files", READING, 0,
+     set_merge},
     {"sex-codes", "HOW", "Chromosomes 23 to 26: auto, sex or autosomes", "Files", READING, 0,
      set_sex_codes},
     {"out", "PATH", "The folder of run, the file of convert, or the prefix of simulate", "Files",

@@ -113,8 +113,9 @@ static ds_status check_operands(cli_call *call, ds_task *task)
 ds_status cli_parse(int argc, char **argv, cli_call *call, ds_task *task)
 {
     *call = (cli_call){.argc = argc, .argv = argv, .options = ds_options_default()};
-    if (!(call->operands = ds_alloc((size_t)argc + 1, sizeof *call->operands)))
+    if (!(call->operands = ds_alloc(2 * (size_t)argc + 1, sizeof *call->operands)))
         return ds_no_memory(task, "the arguments");
+    call->source.merged = call->merged = call->operands + argc + 1;
     const char *refused_by[CLI_N_COMMANDS] = {0};
     bool options_ended = false;
     for (int at = 1; at < argc; at++) {

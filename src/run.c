@@ -33,6 +33,8 @@ static ds_status prepare_folder(job *run, ds_task *task)
     DS_TRY(ds_bundle_open(run->call->out, "run.json", task, &run->bundle));
     DS_TRY(ds_bundle_lock(run->bundle, task));
     ds_bundle_protect(run->bundle, source->pops);
+    ds_bundle_protect(run->bundle, source->keep);
+    ds_bundle_protect(run->bundle, source->remove);
     for (size_t i = 0; i < source->n_paths; i++)
         ds_bundle_protect(run->bundle, source->paths[i]);
     for (size_t i = 0; i < CLI_N_OUTPUTS; i++) {

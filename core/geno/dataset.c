@@ -40,7 +40,7 @@ void ds_factor_free(ds_factor *factor)
     factor->of = NULL;
 }
 
-static void free_samples(ds_samples *samples)
+void ds_samples_free(ds_samples *samples)
 {
     for (size_t i = 0; i < samples->n_columns; i++) {
         free(samples->columns[i].name);
@@ -52,13 +52,31 @@ static void free_samples(ds_samples *samples)
     ds_factor_free(&samples->pops);
     ds_strings_free(&samples->fids);
     ds_names_free(&samples->ids);
+    free(samples->place);
+    *samples = (ds_samples){0};
+}
+
+bool ds_markers_keep(ds_markers *markers, const uint32_t *places, size_t n)
+{
+    ds_names chroms = {0};
+    bool complete = true;
+    for (size_t m = 0; complete && m < n; m++) {
+        ds_marker *marker = &markers->at[m];
+        *marker = markers->at[places[m]];
+        complete = (marker->chrom = ds_names_add(&chroms, markers->chroms.at[marker->chrom])) >= 0;
+        markers->ids.starts[m] = markers->ids.starts[places[m]];
+    }
+    ds_names_free(&markers->chroms);
+    markers->chroms = chroms;
+    markers->n = markers->ids.n = n;
+    return complete;
 }
 
 void ds_dataset_free(ds_dataset *data)
 {
     if (!data)
         return;
-    free_samples(&data->samples);
+    ds_samples_free(&data->samples);
     free(data->markers.at);
     ds_strings_free(&data->markers.ids);
     ds_names_free(&data->markers.chroms);

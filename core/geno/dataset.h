@@ -35,7 +35,23 @@ typedef struct {
     uint8_t *ploidy; /* 1 or 2, as the file gives it; QC detects pseudo-haploids */
     size_t n_columns;
     ds_column *columns;
+    uint32_t *place; /* see below; NULL if nobody was left out or merged */
+    size_t n_in_files;
 } ds_samples;
+
+/* A sample's place among those of the files before --keep and --remove, and how many those are.
+ * Merged files count on from the data. */
+static inline size_t ds_sample_place(const ds_samples *samples, size_t sample)
+{
+    return samples->place ? samples->place[sample] : sample;
+}
+
+static inline size_t ds_samples_in_files(const ds_samples *samples)
+{
+    return samples->place ? samples->n_in_files : samples->n;
+}
+
+void ds_samples_free(ds_samples *samples); /* leaves {0} */
 
 typedef struct {
     int64_t position; /* base pairs; 0 if unknown */
@@ -52,6 +68,16 @@ typedef struct {
     ds_names chroms;
 } ds_markers;
 
+/* Keeps the `n` markers at these ascending places. Returns false without memory. */
+DS_MUST_CHECK bool ds_markers_keep(ds_markers *markers, const uint32_t *places, size_t n);
+
+/* What --merge made of the markers at shared sites, summed over the merged files. */
+typedef struct {
+    size_t files;
+    size_t shared, swapped, flipped;        /* kept */
+    size_t ambiguous, mismatched, repeated; /* dropped */
+} ds_merge_counts;
+
 typedef struct {
     char *name;         /* the first file, without its folder */
     const char *format; /* static text, such as "PLINK bed" */
@@ -59,6 +85,7 @@ typedef struct {
     ds_samples samples;
     ds_markers markers;
     ds_geno geno;
+    ds_merge_counts merged;
     ds_text notes; /* a line each: what was skipped, guessed or unmatched */
 } ds_dataset;
 

@@ -80,7 +80,7 @@ void ds_geno_free(ds_geno *geno)
     *geno = (ds_geno){0};
 }
 
-static void pad_with_missing(uint64_t *row, size_t n_samples)
+void ds_row_pad(uint64_t *row, size_t n_samples)
 {
     const size_t words = ds_ceil_div(n_samples, 64);
     if (n_samples % 64) {
@@ -93,11 +93,23 @@ static void pad_with_missing(uint64_t *row, size_t n_samples)
 void ds_row_from_calls(uint64_t *row, const uint8_t *calls, size_t n_samples)
 {
     ds_kernels_best()->pack_calls(calls, n_samples, row, row + ds_ceil_div(n_samples, 64));
-    pad_with_missing(row, n_samples);
+    ds_row_pad(row, n_samples);
 }
 
 void ds_row_from_bed(uint64_t *row, const uint8_t *bytes, size_t n_samples)
 {
     ds_kernels_best()->split_bed(bytes, n_samples, row, row + ds_ceil_div(n_samples, 64));
-    pad_with_missing(row, n_samples);
+    ds_row_pad(row, n_samples);
+}
+
+void ds_append_bits(uint64_t *plane, size_t at, const uint64_t *bits, size_t n)
+{
+    const size_t shift = at % 64, n_read = ds_ceil_div(n, 64);
+    uint64_t *to = plane + at / 64, held = shift ? *to & ~(UINT64_MAX << shift) : 0;
+    for (size_t w = 0; w < n_read; w++) {
+        to[w] = held | bits[w] << shift;
+        held = bits[w] >> (63 - shift) >> 1;
+    }
+    if (shift + n > 64 * n_read)
+        to[n_read] = held;
 }

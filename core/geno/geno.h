@@ -53,6 +53,12 @@ static inline unsigned ds_geno_call(const ds_geno *geno, size_t marker, size_t s
     return two && !one ? DS_MISSING : one + two;
 }
 
+/* Makes the unused bits of a row missing calls. */
+void ds_row_pad(uint64_t *row, size_t n_samples);
+
+/* Copies `n` bits to a plane from its bit `at` on. The rest of their last word comes along. */
+void ds_append_bits(uint64_t *plane, size_t at, const uint64_t *bits, size_t n);
+
 /* Fills a row for `n_samples` from a byte a call (0, 1, 2 or DS_MISSING). */
 void ds_row_from_calls(uint64_t *row, const uint8_t *calls, size_t n_samples);
 

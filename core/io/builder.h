@@ -2,15 +2,20 @@
  *
  * A reader adds all its samples, then its marker records, numbered from 0 whether or not they are
  * kept. It may alternate between adding records and, after ds_builder_make_rows, putting their
- * calls. Calls always cover the file's samples in the file's order. */
+ * calls. Calls always cover the file's samples in the file's order: the builder picks those that
+ * are kept. Until the reader returns, data->samples are the file's, while data->markers may begin
+ * with those of earlier files. */
 #ifndef DS_IO_BUILDER_H
 #define DS_IO_BUILDER_H
 
 #include "core/base/alloc.h"
 #include "core/io/chromosomes.h"
 #include "core/io/input.h"
+#include "core/io/selection.h"
 
 enum { DS_MAX_SAMPLES = 10000000, DS_MAX_RECORDS = 2000000000 };
+
+#define DS_EACH_BYTE UINT64_C(0x0101010101010101)
 
 typedef struct {
     const char *chrom, *id;      /* NULL if the format has none */
@@ -22,17 +27,30 @@ typedef struct {
 typedef struct {
     const ds_source *source;
     ds_dataset *data;
-    size_t n_samples, n_records; /* in the file */
+    size_t n_samples, n_records, n_kept_records; /* in the file */
 
-    /* The rest is the builder's own. */
+    /* The rest is the builder's own. First for this file: */
     ds_strings iids, pops;
-    uint64_t *wanted; /* a bit for each sample of the file; NULL for all */
     uint32_t *row_of; /* by record */
-    size_t row_capacity, n_not_snps;
-    ds_chromosomes chromosomes;
+    size_t row_capacity, notes_before;
     ds_arena arena;
     size_t n_slots, stride; /* each slot has `stride` words of each array below */
-    uint64_t *calls, *flags_seen, *spare;
+    uint64_t *calls, *picked, *flags_seen, *spare;
+    uint32_t *picks;     /* the file's sample for each column; NULL until they are placed */
+    uint32_t *column_of; /* the reverse; if `in_order`, also how many columns lie before */
+    uint64_t *wanted;    /* a bit for each sample of the file */
+    bool in_order, expects_phase;
+
+    /* For all files: */
+    ds_selection *selection;
+    ds_strings paths;
+    size_t *first_marker, file_capacity;
+    ds_samples roster; /* those of the first */
+    uint32_t *chosen;  /* the roster's sample for each column */
+    uint8_t *flags;    /* of all calls in each column */
+    size_t n_all_records, n_not_snps;
+    ds_chromosomes chromosomes;
+    bool lacks_phase;
 } ds_builder;
 
 /* Opens a file and lists it among those that the data set came from. */
@@ -49,16 +67,17 @@ DS_MUST_CHECK ds_status ds_builder_add_sample(ds_builder *builder, const ds_inpu
 /* Settles the IDs. Refuses a file with no samples, or with one twice. */
 DS_MUST_CHECK ds_status ds_builder_end_samples(ds_builder *builder, const ds_input *input,
                                                ds_task *task);
-/* After that: whether --keep and --remove leave this sample of the file. The calls of the others
- * are ignored, so they need not be decoded. */
-bool ds_builder_wants(const ds_builder *builder, size_t sample);
 /* Says that calls will carry phase. It is kept only if no heterozygote lacks it. */
 DS_MUST_CHECK ds_status ds_builder_expect_phase(ds_builder *builder, ds_task *task);
 
 DS_MUST_CHECK ds_status ds_builder_add_record(ds_builder *builder, const ds_input *input,
                                               const ds_record *record, ds_task *task);
-/* Takes the memory for the records added so far: check the file's size first. */
+/* Takes the memory for the records added so far: check the file's size first. The samples'
+ * populations must be set by now. */
 DS_MUST_CHECK ds_status ds_builder_make_rows(ds_builder *builder, ds_task *task);
+/* Whether --keep and --remove leave this sample of the file; true of all until rows are made. The
+ * calls of the others are ignored, so they need not be decoded. */
+bool ds_builder_wants(const ds_builder *builder, size_t sample);
 /* Only records that are kept need be decoded, and only they may be put. */
 bool ds_builder_keeps(const ds_builder *builder, size_t record);
 
@@ -73,9 +92,5 @@ void ds_builder_put_bed(ds_builder *builder, size_t record, const uint8_t *bytes
 
 /* For sample-major files: one sample's call at every record, without flags. Not thread-safe. */
 void ds_builder_put_sample(ds_builder *builder, size_t sample, const uint8_t *calls);
-
-/* Settles ploidy, phase and sex chromosomes, and notes what was left out. */
-DS_MUST_CHECK ds_status ds_builder_finish(ds_builder *builder, const char *path, ds_task *task);
-void ds_builder_free(ds_builder *builder); /* leaves `data` */
 
 #endif

@@ -9,7 +9,7 @@
 
 enum { FIRST_CODE = 23, LAST_CODE = 26, OTHERS = 0, MARKERS_TO_JUDGE_BY = 1000 };
 
-static const char *without_prefix(const char *name)
+const char *ds_chromosome_stem(const char *name)
 {
     return strncasecmp(name, "chr", 3) == 0 ? name + 3 : name;
 }
@@ -18,7 +18,7 @@ static bool is_autosome(const char *name)
 {
     static const char *const others[] = {"X", "Y", "XY", "Z", "W", "M", "MT", "PAR1", "PAR2"};
     for (size_t i = 0; i < DS_COUNT(others); i++)
-        if (strcasecmp(without_prefix(name), others[i]) == 0)
+        if (strcasecmp(ds_chromosome_stem(name), others[i]) == 0)
             return false;
     return true;
 }
@@ -26,7 +26,7 @@ static bool is_autosome(const char *name)
 /* 0 unless the name is a number. */
 static unsigned long number_of(const char *name)
 {
-    name = without_prefix(name);
+    name = ds_chromosome_stem(name);
     return name[strspn(name, "0123456789")] ? 0 : strtoul(name, NULL, 10);
 }
 
@@ -137,25 +137,19 @@ static bool remove_coded(ds_dataset *data, const uint8_t *codes)
     ds_markers *markers = &data->markers;
     ds_geno *geno = &data->geno;
     const size_t plane_bytes = geno->words * sizeof(uint64_t);
-    ds_names chroms = {0};
+    uint32_t *kept = ds_alloc(markers->n, sizeof *kept);
     size_t n = 0;
-    bool complete = true;
-    for (size_t m = 0; complete && m < markers->n; m++) {
-        ds_marker marker = markers->at[m];
-        if (codes[marker.chrom] != OTHERS)
+    for (size_t m = 0; kept && m < markers->n; m++) {
+        if (codes[markers->at[m].chrom] != OTHERS)
             continue;
-        marker.chrom = ds_names_add(&chroms, markers->chroms.at[marker.chrom]);
-        complete = marker.chrom >= 0;
         memmove(ds_geno_row(geno, n), ds_geno_row(geno, m), 2 * plane_bytes);
         if (geno->phase_slabs)
             memmove(ds_geno_phase(geno, n), ds_geno_phase(geno, m), plane_bytes);
-        markers->ids.starts[n] = markers->ids.starts[m];
-        markers->at[n++] = marker;
+        kept[n++] = (uint32_t)m;
     }
-    ds_names_free(&markers->chroms);
-    markers->chroms = chroms;
-    markers->n = markers->ids.n = n;
-    return complete && ds_geno_resize(geno, n);
+    const bool complete = kept && ds_markers_keep(markers, kept, n) && ds_geno_resize(geno, n);
+    free(kept);
+    return complete;
 }
 
 static bool settle_codes(bool past_26, ds_sex_codes reading, ds_dataset *data, ds_arena *arena)

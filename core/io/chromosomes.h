@@ -14,6 +14,8 @@ typedef struct {
     size_t n_set_aside;
 } ds_chromosomes;
 
+const char *ds_chromosome_stem(const char *name); /* without "chr" */
+
 /* Sets *number to the place of `name` in `autosomes`, adding it if need be, or to -1 if the record
  * is not an autosomal SNP. Returns false without memory. */
 DS_MUST_CHECK bool ds_chromosomes_place(ds_chromosomes *seen, const char *name, bool is_snp,

@@ -1,43 +1,20 @@
 #include "core/io/labels.h"
 
 #include "core/io/builder.h"
+#include "core/io/examples.h"
 #include "core/io/layout.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { N_EXAMPLES = 3 };
-
 typedef struct {
-    const char *path;
+    const ds_sample_table *table;
     ds_dataset *data;
     ds_layout layout;
     size_t *row_of;      /* by sample, or DS_ABSENT */
     const char **values; /* scratch, by sample */
 } labelling;
-
-/* A count with its first few cases. */
-typedef struct {
-    size_t n;
-    ds_text text;
-} examples;
-
-static void add_example(examples *list, const char *name)
-{
-    if (list->n < N_EXAMPLES)
-        ds_text_printf(&list->text, "%s'%.80s'", list->n ? ", " : "", name);
-    if (list->n++ == N_EXAMPLES)
-        ds_text_printf(&list->text, ", ...");
-}
-
-static void note_examples(ds_dataset *data, const char *what, examples *list)
-{
-    if (list->n)
-        ds_dataset_note(data, "%s: %s (%s).", what, ds_count(list->n).text,
-                        ds_text_string(&list->text));
-    ds_text_free(&list->text);
-}
 
 static const char *value_at(const ds_sheet *sheet, size_t row, size_t column)
 {
@@ -71,6 +48,7 @@ static bool add_column(const labelling *job, size_t index)
 {
     ds_samples *samples = &job->data->samples;
     ds_column *column = &samples->columns[samples->n_columns];
+    *column = (ds_column){0};
     if (!read_factor(job, index, &column->values))
         return false;
     if (column->values.levels.n == 0) {
@@ -101,7 +79,7 @@ static bool note_lookalikes(ds_dataset *data)
     const ds_names *names = &data->samples.pops.levels;
     ds_names keys = {0};
     ds_text key = {0};
-    examples alike = {0};
+    ds_examples alike = {0};
     bool complete = true;
     for (size_t p = 0; complete && p < names->n; p++) {
         ds_text_clear(&key);
@@ -111,9 +89,10 @@ static bool note_lookalikes(ds_dataset *data)
         const size_t n_before = keys.n;
         complete = !key.failed && ds_names_add(&keys, key.bytes) >= 0;
         if (keys.n == n_before)
-            add_example(&alike, names->at[p]);
+            ds_add_example(&alike, names->at[p]);
     }
-    note_examples(data, "Warning: populations spelled almost like another, yet kept apart", &alike);
+    ds_note_examples(data, "Warning: populations spelled almost like another, yet kept apart",
+                     &alike);
     ds_names_free(&keys);
     ds_text_free(&key);
     return complete;
@@ -125,13 +104,18 @@ static ds_status set_populations(const labelling *job, size_t column, ds_task *t
     ds_factor_free(&samples->pops);
     if (!read_factor(job, column, &samples->pops) || !note_lookalikes(job->data))
         return ds_no_memory(task, "labels");
-    examples absent = {0}, blank = {0};
-    for (size_t i = 0; i < samples->n; i++)
-        if (samples->pops.of[i] == DS_NO_LEVEL)
-            add_example(job->row_of[i] == DS_ABSENT ? &absent : &blank, samples->ids.at[i]);
-    note_examples(job->data, "Samples not in the sample table, kept without a population", &absent);
-    note_examples(job->data, "Samples whose population is blank or NA, kept without one", &blank);
     return DS_OK;
+}
+
+void ds_note_unlabelled(ds_dataset *data, const bool *listed, const bool *kept)
+{
+    const ds_samples *samples = &data->samples;
+    ds_examples absent = {0}, blank = {0};
+    for (size_t i = 0; i < samples->n; i++)
+        if (kept[i] && samples->pops.of[i] == DS_NO_LEVEL)
+            ds_add_example(listed[i] ? &blank : &absent, samples->ids.at[i]);
+    ds_note_examples(data, "Samples not in the sample table, kept without a population", &absent);
+    ds_note_examples(data, "Samples whose population is blank or NA, kept without one", &blank);
 }
 
 /* An unquoted separator inside a name would shift or cut the population. */
@@ -149,7 +133,7 @@ static ds_status check_widths(const labelling *job, ds_task *task)
             continue;
         expected = expected ? expected : width;
         if (width > expected || (!headed && width < expected))
-            return ds_bad_line(task, job->path, sheet->rows[row].line,
+            return ds_bad_line(task, job->table->path, sheet->rows[row].line,
                                "found %zu cells where %s has %zu. Put quotes around names that "
                                "hold '%c', or separate the columns with tabs",
                                width, headed ? "the header" : "the first row", expected,
@@ -170,7 +154,7 @@ static ds_status assign_rows(const labelling *job, ds_task *task)
         const char *was = value_at(sheet, earlier, layout->pop_column);
         const char *is = value_at(sheet, row, layout->pop_column);
         if (*was && *is && strcmp(was, is) != 0)
-            return ds_bad_line(task, job->path, sheet->rows[row].line,
+            return ds_bad_line(task, job->table->path, sheet->rows[row].line,
                                "sample '%.200s' is listed twice, in conflict: as '%.80s' here and "
                                "as '%.80s' on line %llu",
                                job->data->samples.ids.at[sample], is, was,
@@ -191,13 +175,14 @@ static void note_matches(const labelling *job)
         ds_dataset_note(job->data, "its column '%.80s'.", heading);
     else
         ds_dataset_note(job->data, "its column %zu.", layout->pop_column + 1);
-    examples strays = {0};
+    ds_examples strays = {0};
     for (size_t row = layout->first_row; row < layout->sheet.n_rows; row++) {
         const char *id = ds_sheet_cell(&layout->sheet, row, layout->id_column);
         if (layout->sample_of[row] < 0 && *id && !layout->sheet.rows[row].commented)
-            add_example(&strays, id);
+            ds_add_example(&strays, id);
     }
-    note_examples(job->data, "Rows of the sample table that match no sample", &strays);
+    if (!job->table->shared)
+        ds_note_examples(job->data, "Rows of the sample table that match no sample", &strays);
 }
 
 static ds_status read_table(const labelling *job, ds_task *task)
@@ -208,7 +193,9 @@ static ds_status read_table(const labelling *job, ds_task *task)
     DS_TRY(assign_rows(job, task));
     note_matches(job);
     DS_TRY(set_populations(job, layout->pop_column, task));
-    bool complete = (samples->columns = ds_alloc(layout->sheet.width, sizeof(ds_column))) != NULL;
+    size_t capacity = samples->n_columns;
+    bool complete = ds_reserve(&samples->columns, &capacity,
+                               samples->n_columns + layout->sheet.width, sizeof(ds_column));
     for (size_t column = 0; complete && column < layout->sheet.width; column++)
         if (column != layout->id_column && column != layout->pop_column)
             complete = add_column(job, column);
@@ -219,18 +206,15 @@ static ds_status refuse_strangers(const labelling *job, ds_task *task)
 {
     const ds_sheet *sheet = &job->layout.sheet;
     const ds_samples *samples = &job->data->samples;
-    examples theirs = {0}, ours = {0};
+    ds_examples theirs = {0}, ours = {0};
     for (size_t row = sheet->n_rows > 1; row < sheet->n_rows; row++)
-        add_example(&theirs, ds_sheet_cell(sheet, row, 0));
+        ds_add_example(&theirs, ds_sheet_cell(sheet, row, 0));
     for (size_t i = 0; i < samples->n; i++)
-        add_example(&ours, samples->ids.at[i]);
-    const ds_status status =
-        ds_bad_file(task, job->path,
-                    "none of its rows matches a sample ID. It has %s where the genotypes have %s",
-                    ds_text_string(&theirs.text), ds_text_string(&ours.text));
-    ds_text_free(&theirs.text);
-    ds_text_free(&ours.text);
-    return status;
+        ds_add_example(&ours, samples->ids.at[i]);
+    return ds_bad_file(
+        task, job->table->path,
+        "none of its rows matches a sample ID. It has %s where the genotypes have %s", theirs.text,
+        ours.text);
 }
 
 /* With no IDs to go by, make sure that this is a list of populations and not a table of other
@@ -253,7 +237,8 @@ static ds_status check_list(const labelling *job, ds_task *task)
     if (!complete)
         return ds_no_memory(task, "labels");
     if (!repeats && 2 * n_ids > sheet->n_rows)
-        return ds_bad_file(task, job->path, "it lists sample IDs but no populations beside them");
+        return ds_bad_file(task, job->table->path,
+                           "it lists sample IDs but no populations beside them");
     if (sheet->width > 1 || 2 * n_gapped > sheet->n_rows ||
         (!repeats && 2 * n_split > sheet->n_rows))
         return refuse_strangers(job, task);
@@ -275,7 +260,7 @@ static ds_status read_list(const labelling *job, ds_task *task)
         n++;
     }
     if (n != n_samples)
-        return ds_bad_file(task, job->path,
+        return ds_bad_file(task, job->table->path,
                            "it has %zu labels for %zu samples. With no column of IDs to match, it "
                            "needs a line for each sample, in order",
                            n, n_samples);
@@ -291,28 +276,33 @@ static ds_status label_samples(labelling *job, const char *text, ds_task *task)
     if (!job->row_of || !job->values || !ds_layout_init(&job->layout, text, samples))
         return ds_no_memory(task, "the sample table");
     if (sheet->open_quote)
-        return ds_bad_line(task, job->path, sheet->open_quote, "a quotation mark is never closed");
+        return ds_bad_line(task, job->table->path, sheet->open_quote,
+                           "a quotation mark is never closed");
     if (sheet->width > DS_MAX_SHEET_COLUMNS)
-        return ds_bad_file(task, job->path, "more columns than the limit of %s",
+        return ds_bad_file(task, job->table->path, "more columns than the limit of %s",
                            ds_count(DS_MAX_SHEET_COLUMNS).text);
     for (size_t i = 0; i < samples->n; i++)
         job->row_of[i] = DS_ABSENT;
-    return job->layout.n_matched ? read_table(job, task) : read_list(job, task);
+    if (job->layout.n_matched)
+        return read_table(job, task);
+    ds_task trial = {0};
+    if (job->table->optional && (!job->table->may_lack_ids || check_list(job, &trial) != DS_OK))
+        return DS_OK;
+    return job->table->may_lack_ids ? read_list(job, task) : refuse_strangers(job, task);
 }
 
-ds_status ds_read_labels(ds_input *input, ds_dataset *data, ds_task *task)
+ds_status ds_label_samples(const ds_sample_table *table, ds_dataset *data, bool *listed,
+                           ds_task *task)
 {
     ds_arena arena = {0};
-    labelling job = {.path = input->path,
+    labelling job = {.table = table,
                      .data = data,
                      .row_of = DS_NEW(&arena, size_t, data->samples.n),
                      .values = DS_NEW(&arena, const char *, data->samples.n)};
-    ds_text text = {0};
-    ds_status status = ds_read_sheet_text(input, task, &text);
-    if (status == DS_OK)
-        status = label_samples(&job, ds_text_string(&text), task);
+    const ds_status status = label_samples(&job, table->text, task);
+    for (size_t i = 0; status == DS_OK && i < data->samples.n; i++)
+        listed[i] = job.row_of[i] != DS_ABSENT;
     ds_layout_free(&job.layout);
-    ds_text_free(&text);
     ds_arena_free(&arena);
     return status;
 }

@@ -5,7 +5,19 @@
 #include "core/geno/dataset.h"
 #include "core/io/input.h"
 
-/* Replaces the samples' populations, keeps the table's other columns, and notes what matched. */
-DS_MUST_CHECK ds_status ds_read_labels(ds_input *input, ds_dataset *data, ds_task *task);
+typedef struct {
+    const char *path, *text; /* from ds_read_sheet_file */
+    bool shared;             /* with other files, so that rows of other samples are no news */
+    bool optional;           /* it need not name any of these samples */
+    bool may_lack_ids;       /* it may be a bare list of their populations */
+} ds_sample_table;
+
+/* Replaces the samples' populations, adds the table's other columns, and notes what matched. Sets
+ * `listed` for each sample that has a row. If none has, nothing changes. */
+DS_MUST_CHECK ds_status ds_label_samples(const ds_sample_table *table, ds_dataset *data,
+                                         bool *listed, ds_task *task);
+
+/* Notes which of the `kept` samples were left without a population. */
+void ds_note_unlabelled(ds_dataset *data, const bool *listed, const bool *kept);
 
 #endif

@@ -38,7 +38,7 @@ bool ds_heads_populations(const char *heading)
     return rank_as_populations(heading) != DS_ABSENT;
 }
 
-static bool heads_ids(const char *heading)
+bool ds_heads_ids(const char *heading)
 {
     static const char *const stems[] = {"id",   "iid",  "sample",  "individual", "ind",
                                         "indv", "name", "genetic", "poseidon",   "specimen"};
@@ -71,7 +71,7 @@ static size_t count_matches(const ds_sheet *sheet, size_t column, const ds_names
         if (column >= sheet->rows[row].width)
             continue;
         const int32_t sample = sample_at(sheet, row, column, ids);
-        *headed |= n == 0 && heads_ids(ds_sheet_cell(sheet, row, column));
+        *headed |= n == 0 && ds_heads_ids(ds_sheet_cell(sheet, row, column));
         if (sample >= 0 && !seen[sample]) {
             seen[sample] = true;
             n++;
@@ -160,7 +160,7 @@ static size_t header_score(const ds_layout *layout, size_t row, size_t first_mat
 {
     const ds_sheet *sheet = &layout->sheet;
     const ds_row *at = &sheet->rows[row];
-    const bool id = heads_ids(ds_sheet_cell(sheet, row, layout->id_column));
+    const bool id = ds_heads_ids(ds_sheet_cell(sheet, row, layout->id_column));
     bool pop = false;
     for (size_t column = 0; column < at->width; column++)
         pop |= ds_heads_populations(ds_sheet_cell(sheet, row, column));
@@ -200,7 +200,7 @@ static void find_header(ds_layout *layout)
     if (layout->header == DS_ABSENT)
         return;
     layout->first_row = layout->header + 1;
-    layout->header_shift = !heads_ids(ds_layout_heading(layout, layout->id_column)) &&
+    layout->header_shift = !ds_heads_ids(ds_layout_heading(layout, layout->id_column)) &&
                            !layout->ragged &&
                            sheet->rows[layout->header].n_cells + 1 == sheet->rows[first].width;
 }

@@ -24,5 +24,7 @@ void ds_layout_free(ds_layout *layout);
 
 /* Whether the heading is "pop", "Group name" or the like. */
 bool ds_heads_populations(const char *heading);
+/* Whether it is "ID", "Sample name" or the like. */
+bool ds_heads_ids(const char *heading);
 
 #endif

@@ -1,7 +1,8 @@
 #include "core/io/load.h"
 
 #include "core/io/format.h"
-#include "core/io/labels.h"
+#include "core/io/join.h"
+#include "core/io/merge.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +11,6 @@
 
 static const ds_format *const formats[] = {&ds_bed_format, &ds_vcf_format, &ds_bcf_format};
 static const char *const compressions[] = {"", ".gz", ".bgz", ".zst"};
-static const double READING_SHARE = 0.98;
 
 static bool is_file(const char *path)
 {
@@ -77,7 +77,7 @@ ds_status ds_open_companion(ds_builder *builder, const ds_input *input, const ch
 
 void ds_reader_span(ds_task *task, double from, double to)
 {
-    ds_task_span(task, READING_SHARE * from, READING_SHARE * to);
+    ds_task_span(task, from, to);
 }
 
 /* From a prefix or the name of a companion to the file with the genotypes. */
@@ -125,48 +125,145 @@ static ds_status unknown_format(const char *path, ds_task *task)
     return status;
 }
 
-/* The sample table is opened first, so that a slip in its name costs no wait. */
-static ds_status read_all(ds_builder *builder, const char *path, ds_input *genotypes,
-                          ds_input *labels, ds_task *task)
+/* A file's reader has a task of its own, whose progress is a part of the whole. */
+typedef struct {
+    ds_task *whole;
+    ds_selection selection;
+    size_t n_files, n_read;
+    struct stat *seen; /* for each file, what was named and what was opened */
+} loading;
+
+static void pass_progress(ds_task *task, double fraction)
+{
+    const loading *load = task->owner;
+    if (load->whole->on_progress)
+        load->whole->on_progress(load->whole,
+                                 ((double)load->n_read + fraction) / (double)load->n_files);
+}
+
+static ds_status read_genotypes(ds_builder *builder, const char *path, ds_input *input,
+                                ds_task *task)
 {
     ds_dataset *data = builder->data;
+    DS_TRY(ds_builder_begin_file(builder, path, task));
     ds_task_span(task, 0, 0);
-    DS_TRY(ds_builder_open(builder, path, task, genotypes));
-    if (builder->source->pops)
-        DS_TRY(ds_builder_open(builder, builder->source->pops, task, labels));
-    const size_t f = format_of(genotypes);
+    DS_TRY(ds_builder_open(builder, path, task, input));
+    const size_t f = format_of(input);
     if (f == DS_COUNT(formats))
         return unknown_format(path, task);
-    data->format = formats[f]->name;
+    if (!data->name && !(data->name = strdup(base_name(path))))
+        return ds_no_memory(task, "file names");
+    data->format = !data->format || data->format == formats[f]->name ? formats[f]->name : "mixed";
     ds_reader_span(task, 0, 1);
-    DS_TRY(formats[f]->read(genotypes, builder, task));
-    DS_TRY(ds_builder_finish(builder, path, task));
-    ds_task_span(task, READING_SHARE, 1);
-    if (builder->source->pops)
-        DS_TRY(ds_read_labels(labels, data, task));
-    if (!(data->name = strdup(base_name(path))) || data->notes.failed)
+    DS_TRY(formats[f]->read(input, builder, task));
+    return ds_builder_end_file(builder, task);
+}
+
+static bool same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_ino && a->st_ino == b->st_ino && a->st_dev == b->st_dev;
+}
+
+/* "cohort.*" names one file by each of its companions, which is no mistake. */
+static ds_status check_repeat(loading *load, const char *named, const char *path, size_t first,
+                              bool *is_read, ds_task *task)
+{
+    struct stat *facts = &load->seen[2 * load->n_read];
+    if (stat(named, &facts[0]) != 0)
+        facts[0].st_ino = 0;
+    if (stat(path, &facts[1]) != 0)
+        facts[1].st_ino = 0;
+    for (size_t f = 0; f < load->n_read; f++) {
+        const struct stat *earlier = &load->seen[2 * f];
+        if (!same_file(&facts[1], &earlier[1]))
+            continue;
+        if (f < first || !facts[0].st_ino || !earlier[0].st_ino || same_file(facts, earlier))
+            return ds_bad_file(task, path, "this file is named twice");
+        *is_read = true;
+    }
+    return DS_OK;
+}
+
+static ds_status read_file(loading *load, ds_builder *builder, const char *named, size_t first,
+                           ds_task *task)
+{
+    ds_text found = {0};
+    ds_input input = {0};
+    const char *path = genotype_path(named, &found);
+    bool is_read = false;
+    ds_status status = check_repeat(load, named, path, first, &is_read, task);
+    if (status == DS_OK && !is_read)
+        status = read_genotypes(builder, path, &input, task);
+    load->n_read++;
+    ds_input_close(&input);
+    ds_text_free(&found);
+    return status;
+}
+
+/* Files of the same samples. The caller frees *out, also after a failure. */
+static ds_status read_together(loading *load, const char *const *paths, size_t n_paths,
+                               ds_task *task, ds_dataset **out)
+{
+    if (!(*out = ds_alloc(1, sizeof **out)))
         return ds_no_memory(task, "the data set");
-    return ds_task_progress(task, 1);
+    ds_builder builder = {
+        .source = load->selection.source, .data = *out, .selection = &load->selection};
+    const size_t first = load->n_read;
+    ds_status status = DS_OK;
+    for (size_t p = 0; status == DS_OK && p < n_paths; p++)
+        status = read_file(load, &builder, paths[p], first, task);
+    if (status == DS_OK)
+        status = ds_builder_finish(&builder, task);
+    ds_builder_free(&builder);
+    return status;
+}
+
+static ds_status read_all(loading *load, const ds_source *source, ds_task *task, ds_dataset **out)
+{
+    ds_task_span(task, 0, 0);
+    DS_TRY(ds_selection_open(&load->selection, source, task));
+    DS_TRY(read_together(load, source->paths, source->n_paths, task, out));
+    for (size_t m = 0; m < source->n_merged; m++) {
+        ds_dataset *other = NULL;
+        ds_status status = read_together(load, &source->merged[m], 1, task, &other);
+        ds_task_span(task, 0, 0);
+        if (status == DS_OK)
+            status = ds_merge(*out, other, ds_strings_at(&other->files, 0), task);
+        ds_dataset_free(other);
+        DS_TRY(status);
+    }
+    DS_TRY(ds_selection_finish(&load->selection, *out, task));
+    return (*out)->notes.failed ? ds_no_memory(task, "the data set") : DS_OK;
+}
+
+static ds_status load_genotypes(const ds_source *source, ds_task *task, ds_dataset **out)
+{
+    loading load = {.whole = task, .n_files = source->n_paths + source->n_merged};
+    if (!(load.seen = ds_alloc(2 * load.n_files, sizeof *load.seen)))
+        return ds_no_memory(task, "file names");
+    ds_task part = {
+        .pool = task->pool, .parent = task, .owner = &load, .on_progress = pass_progress};
+    const ds_status status = read_all(&load, source, &part, out);
+    if (status != DS_OK)
+        ds_task_explain(task, "%s", part.message);
+    ds_text_free(&part.notes);
+    ds_selection_free(&load.selection);
+    free(load.seen);
+    return status;
 }
 
 ds_status ds_load(const ds_source *source, ds_task *task, ds_dataset **out)
 {
-    if (source->n_paths != 1)
-        return ds_fail(task, DS_EUSAGE, "name one genotype file, not %zu", source->n_paths);
-    ds_builder builder = {.source = source, .data = ds_alloc(1, sizeof(ds_dataset))};
-    if (!builder.data)
-        return ds_no_memory(task, "the data set");
-    ds_text found = {0};
-    ds_input genotypes = {0}, labels = {0};
-    const ds_status status =
-        read_all(&builder, genotype_path(source->paths[0], &found), &genotypes, &labels, task);
+    if (source->n_paths == 0)
+        return ds_fail(task, DS_EUSAGE, "name a genotype file");
+    ds_dataset *data = NULL;
+    ds_status status = load_genotypes(source, task, &data);
+    ds_task_span(task, 0, 1);
     if (status == DS_OK)
-        *out = builder.data;
+        status = ds_task_progress(task, 1);
+    if (status == DS_OK)
+        *out = data;
     else
-        ds_dataset_free(builder.data);
-    ds_input_close(&genotypes);
-    ds_input_close(&labels);
-    ds_text_free(&found);
-    ds_builder_free(&builder);
+        ds_dataset_free(data);
     return status;
 }

@@ -13,12 +13,14 @@ typedef enum { DS_CODES_AUTO, DS_CODES_SEX, DS_CODES_AUTOSOMES } ds_sex_codes;
 typedef struct {
     size_t n_paths;
     const char *const *paths; /* genotype files or their prefixes */
-    const char *pops;
+    size_t n_merged;
+    const char *const *merged; /* likewise, each with other samples */
+    const char *pops, *keep, *remove;
     ds_sex_codes sex_codes;
 } ds_source;
 
 /* Reads and checks everything in `source`, reporting progress from 0 to 1. On success the caller
- * owns *out. Errors: DS_EINPUT (naming file, place and cause), DS_EUSAGE (not one genotype file),
+ * owns *out. Errors: DS_EINPUT (naming file, place and cause), DS_EUSAGE (no genotype file),
  * DS_EIO, DS_ENOMEM, DS_ECANCELLED. */
 DS_MUST_CHECK ds_status ds_load(const ds_source *source, ds_task *task, ds_dataset **out);
 

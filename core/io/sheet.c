@@ -33,6 +33,16 @@ ds_status ds_read_sheet_text(ds_input *input, ds_task *task, ds_text *text)
     }
 }
 
+ds_status ds_read_sheet_file(const char *path, ds_task *task, ds_text *text)
+{
+    ds_input input = {0};
+    ds_status status = ds_input_open(&input, path, task);
+    if (status == DS_OK)
+        status = ds_read_sheet_text(&input, task, text);
+    ds_input_close(&input);
+    return status;
+}
+
 typedef struct {
     const char *at;
     uint64_t line;

@@ -25,6 +25,7 @@ typedef struct {
 /* The rest of the input with LF line ends, to cut up as often as need be. Refuses what is not UTF-8
  * or is too large. */
 DS_MUST_CHECK ds_status ds_read_sheet_text(ds_input *input, ds_task *task, ds_text *text);
+DS_MUST_CHECK ds_status ds_read_sheet_file(const char *path, ds_task *task, ds_text *text);
 
 /* `separator` may be DS_BLANKS. Returns false without memory; free the sheet either way. */
 DS_MUST_CHECK bool ds_sheet_init(ds_sheet *sheet, const char *text, char separator);

@@ -1,4 +1,4 @@
-#include "core/io/builder.h"
+#include "core/io/join.h"
 #include "tests/io/loading.h"
 
 #include <string.h>
@@ -134,9 +134,13 @@ TEST(samples_can_be_put_one_at_a_time)
 {
     static const char *const chroms[] = {"1", "X", "2"}, *const ids[] = {"a", "b"};
     static const uint8_t calls[2][3] = {{0, 1, 2}, {1, 0, DS_MISSING}};
-    ds_builder builder = {.source = &(ds_source){0}, .data = ds_alloc(1, sizeof(ds_dataset))};
+    ds_selection everybody = {.source = &(ds_source){0}};
+    ds_builder builder = {.source = everybody.source,
+                          .data = ds_alloc(1, sizeof(ds_dataset)),
+                          .selection = &everybody};
     const ds_input input = {0};
     ds_task task = {0};
+    ASSERT_OK(ds_builder_begin_file(&builder, "memory", &task), &task);
     for (size_t i = 0; i < 2; i++)
         ASSERT_OK(ds_builder_add_sample(&builder, &input, NULL, ids[i], NULL, &task), &task);
     ASSERT_OK(ds_builder_end_samples(&builder, &input, &task), &task);

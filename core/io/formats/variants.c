@@ -91,7 +91,7 @@ ds_status ds_variants_read(ds_variants *variants, ds_task *task)
     const ds_status status = read_batches(variants, task);
     free(variants->batch);
     DS_TRY(status);
-    if (variants->n_lacking_gt && variants->n_lacking_gt == builder->data->markers.n)
+    if (variants->n_lacking_gt && variants->n_lacking_gt == builder->n_kept_records)
         return ds_bad_file(task, variants->input->path,
                            "no SNP has a GT field. Genotypes must be called first: likelihoods "
                            "and dosages are not read");
