@@ -30,18 +30,27 @@ static bool add_string(ds_strings *list, const char *text)
     return ds_strings_add(list, text, strlen(text));
 }
 
-ds_status ds_builder_add_sample(ds_builder *builder, const ds_input *input, const char *fid,
-                                const char *iid, const char *pop, ds_task *task)
+ds_status ds_builder_skip_sample(ds_builder *builder, const ds_input *input, ds_task *task)
 {
     if (builder->n_samples == DS_MAX_SAMPLES)
         return ds_bad_input(task, input, "more samples than the limit of %s",
                             ds_count(DS_MAX_SAMPLES).text);
+    builder->n_samples++;
+    return DS_OK;
+}
+
+ds_status ds_builder_add_sample(ds_builder *builder, const ds_input *input, const char *fid,
+                                const char *iid, const char *pop, ds_task *task)
+{
+    DS_TRY(ds_builder_skip_sample(builder, input, task));
     if (!*iid)
-        return ds_bad_input(task, input, "sample %zu has no ID", builder->n_samples + 1);
-    if (!add_string(&builder->iids, iid) || !add_string(&builder->pops, pop ? pop : "") ||
+        return ds_bad_input(task, input, "sample %zu has no ID", builder->n_samples);
+    const size_t n = builder->iids.n;
+    if (!ds_reserve(&builder->listed_at, &builder->listed_capacity, n + 1, sizeof(uint32_t)) ||
+        !add_string(&builder->iids, iid) || !add_string(&builder->pops, pop ? pop : "") ||
         (fid && !add_string(&builder->data->samples.fids, fid)))
         return ds_no_memory(task, "sample IDs");
-    builder->n_samples++;
+    builder->listed_at[n] = (uint32_t)builder->n_samples - 1;
     return DS_OK;
 }
 
@@ -77,11 +86,11 @@ static ds_status name_samples(ds_builder *builder, const char *path, const ds_fa
 ds_status ds_builder_end_samples(ds_builder *builder, const ds_input *input, ds_task *task)
 {
     ds_samples *samples = &builder->data->samples;
-    const size_t n = samples->n = builder->n_samples;
+    const size_t n = samples->n = builder->iids.n;
     if (n == 0)
         return ds_bad_file(task, input->path, "there are no samples, and so no genotypes");
     builder->n_slots = ds_slots(task);
-    builder->stride = ds_round_up(n, 64) / 8;
+    builder->stride = ds_round_up(builder->n_samples, 64) / 8;
     const size_t words = builder->n_slots * builder->stride;
     builder->calls = DS_NEW(&builder->arena, uint64_t, words);
     builder->picked = DS_NEW(&builder->arena, uint64_t, words);

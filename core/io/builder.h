@@ -31,8 +31,9 @@ typedef struct {
 
     /* The rest is the builder's own. First for this file: */
     ds_strings iids, pops;
-    uint32_t *row_of; /* by record */
-    size_t row_capacity, notes_before;
+    uint32_t *listed_at; /* by sample of data->samples, its place among the calls */
+    uint32_t *row_of;    /* by record */
+    size_t listed_capacity, row_capacity, notes_before;
     ds_arena arena;
     size_t n_slots, stride; /* each slot has `stride` words of each array below */
     uint64_t *calls, *picked, *flags_seen, *spare;
@@ -64,6 +65,9 @@ DS_PRINTF(2, 3) void ds_dataset_note(ds_dataset *data, const char *format, ...);
 DS_MUST_CHECK ds_status ds_builder_add_sample(ds_builder *builder, const ds_input *input,
                                               const char *fid, const char *iid, const char *pop,
                                               ds_task *task);
+/* A sample that has calls in the file but is no part of the data. */
+DS_MUST_CHECK ds_status ds_builder_skip_sample(ds_builder *builder, const ds_input *input,
+                                               ds_task *task);
 /* Settles the IDs. Refuses a file with no samples, or with one twice. */
 DS_MUST_CHECK ds_status ds_builder_end_samples(ds_builder *builder, const ds_input *input,
                                                ds_task *task);

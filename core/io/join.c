@@ -25,7 +25,7 @@ ds_status ds_builder_begin_file(ds_builder *builder, const char *path, ds_task *
 
 static ds_status choose_samples(ds_builder *builder, ds_task *task)
 {
-    const size_t n = builder->n_samples;
+    const size_t n = builder->data->samples.n;
     bool *kept = DS_NEW(&builder->arena, bool, n);
     builder->chosen = ds_alloc(n, sizeof *builder->chosen);
     builder->flags = ds_alloc(n, 1);
@@ -81,7 +81,7 @@ ds_status ds_builder_place_samples(ds_builder *builder, ds_task *task)
         uint32_t i = builder->chosen[k];
         if (!is_first)
             i = (uint32_t)ds_names_find(&builder->data->samples.ids, builder->roster.ids.at[i]);
-        builder->picks[k] = i;
+        builder->picks[k] = i = builder->listed_at[i];
         builder->column_of[i] = (uint32_t)k;
         builder->wanted[i / 64] |= (uint64_t)1 << i % 64;
         builder->in_order &= k == 0 || builder->picks[k - 1] < i;
@@ -280,6 +280,7 @@ ds_status ds_builder_finish(ds_builder *builder, ds_task *task)
 void ds_builder_free(ds_builder *builder)
 {
     forget_file(builder);
+    free(builder->listed_at);
     free(builder->row_of);
     ds_chromosomes_free(&builder->chromosomes);
     ds_strings_free(&builder->paths);
