@@ -93,6 +93,16 @@ uint8_t *ds_builder_calls(const ds_builder *builder, size_t slot);
 void ds_builder_put_calls(ds_builder *builder, size_t slot, size_t record);
 /* From PLINK 1's packing: see ds_row_from_bed. */
 void ds_builder_put_bed(ds_builder *builder, size_t record, const uint8_t *bytes);
+/* From EIGENSOFT's: 0, 1, 2 or DS_MISSING in two bits, a byte's first call in its highest. */
+void ds_builder_put_packed(ds_builder *builder, size_t slot, size_t record, const uint8_t *bytes);
+/* From a row as in geno.h, whose unused bits may be anything. Where phase is expected, `phased` and
+ * `first` are planes of the heterozygotes that have it, and that have the counted allele first. */
+void ds_builder_put_planes(ds_builder *builder, size_t slot, size_t record, const uint64_t *row,
+                           const uint64_t *phased, const uint64_t *first);
+
+/* For a reader that fills rows itself: their columns are the file's samples at these places. */
+const uint32_t *ds_builder_columns(const ds_builder *builder, size_t *n_columns);
+uint64_t *ds_builder_row(const ds_builder *builder, size_t record);
 
 /* For sample-major files: one sample's call at every record, without flags. Not thread-safe. */
 void ds_builder_put_sample(ds_builder *builder, size_t sample, const uint8_t *calls);

@@ -97,6 +97,69 @@ void ds_builder_put_bed(ds_builder *builder, size_t record, const uint8_t *bytes
     ds_row_pad(row, geno->n_samples);
 }
 
+/* Cuts two planes down to the samples that are kept. */
+static void pick_planes(const ds_builder *builder, const uint64_t *a, const uint64_t *b,
+                        uint64_t *a_out, uint64_t *b_out)
+{
+    const ds_geno *geno = &builder->data->geno;
+    if (takes_all_as_they_are(builder)) {
+        memcpy(a_out, a, geno->words * sizeof *a);
+        memcpy(b_out, b, geno->words * sizeof *b);
+        return;
+    }
+    if (builder->in_order && geno->n_samples * SPARSE > builder->n_samples) {
+        ds_kernels_best()->select_bits(a, b, builder->wanted, ds_ceil_div(builder->n_samples, 64),
+                                       a_out, b_out);
+        return;
+    }
+    memset(a_out, 0, geno->words * sizeof *a);
+    memset(b_out, 0, geno->words * sizeof *b);
+    for (size_t k = 0; k < geno->n_samples; k++) {
+        const uint32_t sample = builder->picks[k];
+        a_out[k / 64] |= (a[sample / 64] >> sample % 64 & 1) << k % 64;
+        b_out[k / 64] |= (b[sample / 64] >> sample % 64 & 1) << k % 64;
+    }
+}
+
+void ds_builder_put_planes(ds_builder *builder, size_t slot, size_t record, const uint64_t *row,
+                           const uint64_t *phased, const uint64_t *first)
+{
+    const ds_geno *geno = &builder->data->geno;
+    uint64_t *one = ds_builder_row(builder, record), *two = one + geno->words;
+    pick_planes(builder, row, row + ds_ceil_div(builder->n_samples, 64), one, two);
+    ds_row_pad(one, geno->n_samples);
+    if (!phased || !geno->phase_slabs)
+        return;
+    uint64_t *known = builder->spare + slot * builder->stride, with = 0, without = 0;
+    pick_planes(builder, phased, first, known, ds_geno_phase(geno, builder->row_of[record]));
+    for (size_t w = 0; w < geno->words; w++) {
+        with |= known[w];
+        without |= one[w] & ~two[w] & ~known[w];
+    }
+    /* Phase is judged over all samples together, so the first stands for them. */
+    *(uint8_t *)(builder->flags_seen + slot * builder->stride) |=
+        (uint8_t)((with ? DS_CALL_PHASED : 0) | (without ? DS_CALL_UNPHASED : 0));
+}
+
+void ds_builder_put_packed(ds_builder *builder, size_t slot, size_t record, const uint8_t *bytes)
+{
+    uint64_t *row = builder->calls + slot * builder->stride;
+    const size_t n = builder->n_samples;
+    ds_kernels_best()->split_counts(bytes, n, true, row, row + ds_ceil_div(n, 64));
+    ds_builder_put_planes(builder, slot, record, row, NULL, NULL);
+}
+
+const uint32_t *ds_builder_columns(const ds_builder *builder, size_t *n_columns)
+{
+    *n_columns = builder->data->geno.n_samples;
+    return builder->picks;
+}
+
+uint64_t *ds_builder_row(const ds_builder *builder, size_t record)
+{
+    return ds_geno_row(&builder->data->geno, builder->row_of[record]);
+}
+
 void ds_builder_put_sample(ds_builder *builder, size_t sample, const uint8_t *calls)
 {
     if (!ds_builder_wants(builder, sample))

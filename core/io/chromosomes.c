@@ -7,6 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
+enum { XY_CODE = 25, MT_CODE = 26 };
 enum { FIRST_CODE = 23, LAST_CODE = 26, OTHERS = 0, MARKERS_TO_JUDGE_BY = 1000 };
 
 const char *ds_chromosome_stem(const char *name)
@@ -30,9 +31,11 @@ static unsigned long number_of(const char *name)
     return name[strspn(name, "0123456789")] ? 0 : strtoul(name, NULL, 10);
 }
 
-static uint8_t code_of(const char *name)
+static uint8_t code_of(const ds_chromosomes *seen, const char *name)
 {
     const unsigned long number = number_of(name);
+    if (seen->has_eigensoft_codes && (number == 90 || number == 91))
+        return number == 90 ? MT_CODE : XY_CODE;
     return number >= FIRST_CODE && number <= LAST_CODE ? (uint8_t)number : OTHERS;
 }
 
@@ -44,7 +47,7 @@ bool ds_chromosomes_place(ds_chromosomes *seen, const char *name, bool is_snp, d
         ds_text_append(&seen->last_name, name, strlen(name));
         seen->last_number = -1;
         seen->last_is_autosome = is_autosome(name);
-        seen->past_26 |= number_of(name) > LAST_CODE;
+        seen->past_26 |= number_of(name) > LAST_CODE && code_of(seen, name) == OTHERS;
     }
     if (is_snp && seen->last_number < 0)
         seen->last_number =
@@ -152,8 +155,11 @@ static bool remove_coded(ds_dataset *data, const uint8_t *codes)
     return complete;
 }
 
-static bool settle_codes(bool past_26, ds_sex_codes reading, ds_dataset *data, ds_arena *arena)
+static bool settle_codes(const ds_chromosomes *seen, ds_sex_codes reading, ds_dataset *data,
+                         ds_arena *arena)
 {
+    const bool past_26 = seen->past_26;
+    const char *more = seen->has_eigensoft_codes ? ", 90 and 91" : "";
     const ds_names *chroms = &data->markers.chroms;
     uint8_t *codes = DS_NEW(arena, uint8_t, chroms->n);
     heterozygotes *scratch = DS_NEW(arena, heterozygotes, 2 * data->samples.n);
@@ -161,12 +167,12 @@ static bool settle_codes(bool past_26, ds_sex_codes reading, ds_dataset *data, d
         return false;
     bool any = false;
     for (size_t c = 0; c < chroms->n; c++)
-        any |= (codes[c] = code_of(chroms->at[c])) != OTHERS;
+        any |= (codes[c] = code_of(seen, chroms->at[c])) != OTHERS;
     if (!any)
         return true;
     const bool guess = reading == DS_CODES_AUTO;
     if (guess ? past_26 || !codes_look_sexual(data, codes, scratch) : reading != DS_CODES_SEX) {
-        ds_dataset_note(data, "Chromosomes 23 to 26 are read as autosomes, %s.",
+        ds_dataset_note(data, "Chromosomes 23 to 26%s are read as autosomes, %s.", more,
                         !guess    ? "as asked"
                         : past_26 ? "since higher numbers occur"
                                   : "since none looks haploid (--sex-codes changes this)");
@@ -174,8 +180,9 @@ static bool settle_codes(bool past_26, ds_sex_codes reading, ds_dataset *data, d
     }
     const size_t n_before = data->markers.n;
     const bool complete = remove_coded(data, codes);
-    ds_dataset_note(data, "Set aside %s SNPs on chromosomes 23 to 26, read as X, Y, XY and MT %s.",
-                    ds_count(n_before - data->markers.n).text,
+    ds_dataset_note(data,
+                    "Set aside %s SNPs on chromosomes 23 to 26%s, read as X, Y, XY and MT %s.",
+                    ds_count(n_before - data->markers.n).text, more,
                     guess ? "since they look haploid (--sex-codes changes this)" : "as asked");
     return complete;
 }
@@ -191,7 +198,7 @@ ds_status ds_chromosomes_settle(const ds_chromosomes *seen, ds_sex_codes reading
         ds_dataset_note(data, ").");
     }
     ds_arena arena = {0};
-    const bool complete = settle_codes(seen->past_26, reading, data, &arena);
+    const bool complete = settle_codes(seen, reading, data, &arena);
     ds_arena_free(&arena);
     return complete ? DS_OK : ds_no_memory(task, "markers");
 }

@@ -9,7 +9,8 @@ typedef struct {
     ds_text last_name; /* records come in runs, so the last answer is kept */
     int32_t last_number;
     bool last_is_autosome;
-    bool past_26; /* a chromosome is numbered above PLINK's codes */
+    bool past_26;             /* a chromosome is numbered above PLINK's codes */
+    bool has_eigensoft_codes; /* 90 and 91 may be MT and XY */
     ds_names set_aside;
     size_t n_set_aside;
 } ds_chromosomes;

@@ -16,11 +16,22 @@ typedef struct {
 } ds_format;
 
 extern const ds_format ds_bed_format, ds_vcf_format, ds_bcf_format;
+extern const ds_format ds_pgen_format, ds_eigenstrat_format, ds_packed_format, ds_tgeno_format;
 
 /* Opens the file beside `input` that has this extension, compressed or not. */
 DS_MUST_CHECK ds_status ds_open_companion(ds_builder *builder, const ds_input *input,
                                           const char *extension, ds_task *task,
                                           ds_input *companion);
+bool ds_has_companion(const ds_input *input, const char *extension);
+
+/* Opens a companion, has `read` read it, and closes it. */
+typedef ds_status (*ds_table_fn)(ds_input *table, ds_builder *builder, ds_task *task);
+DS_MUST_CHECK ds_status ds_read_companion(const ds_input *input, const char *extension,
+                                          ds_table_fn read, ds_builder *builder, ds_task *task);
+
+/* Refuses a file that holds another number of `things` than its companion lists. */
+DS_MUST_CHECK ds_status ds_check_count(const ds_input *input, const char *things, uint64_t held,
+                                       const char *extension, uint64_t listed, ds_task *task);
 
 /* Sets the task's span to this part of the time that a reader has. */
 void ds_reader_span(ds_task *task, double from, double to);

@@ -5,6 +5,7 @@
 #include "core/io/layout.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,20 +23,18 @@ static const char *value_at(const ds_sheet *sheet, size_t row, size_t column)
     return ds_is_missing_value(cell) ? "" : cell;
 }
 
-/* Also leaves the column in `values`. */
-static bool read_factor(const labelling *job, size_t column, ds_factor *factor)
+static void read_values(const labelling *job, size_t column)
 {
     for (size_t i = 0; i < job->data->samples.n; i++)
         job->values[i] = value_at(&job->layout.sheet, job->row_of[i], column);
-    return ds_factor_init(factor, job->values, job->data->samples.n);
 }
 
-static bool parse_numbers(const labelling *job, char point, double *numbers)
+/* Where commas could separate thousands, "1,234" alone does not make a comma `certain`. */
+static bool parse_numbers(const char *const *values, size_t n, char point, bool certain,
+                          double *numbers)
 {
-    /* Where commas could separate thousands, "1,234" alone proves nothing. */
-    bool certain = point == '.' || job->layout.sheet.separator == ';';
-    for (size_t i = 0; i < job->data->samples.n; i++) {
-        const char *value = job->values[i], *comma = strchr(value, ',');
+    for (size_t i = 0; i < n; i++) {
+        const char *value = values[i], *comma = strchr(value, ',');
         numbers[i] = NAN;
         if (*value && !ds_parse_number(value, point, &numbers[i]))
             return false;
@@ -44,32 +43,58 @@ static bool parse_numbers(const labelling *job, char point, double *numbers)
     return certain;
 }
 
-static bool add_column(const labelling *job, size_t index)
+bool ds_add_column(ds_samples *samples, const char *name, const char *const *values,
+                   bool decimal_commas)
 {
-    ds_samples *samples = &job->data->samples;
-    ds_column *column = &samples->columns[samples->n_columns];
-    *column = (ds_column){0};
-    if (!read_factor(job, index, &column->values))
-        return false;
-    if (column->values.levels.n == 0) {
-        ds_factor_free(&column->values);
+    const size_t n = samples->n;
+    size_t n_blank = 0, capacity = samples->n_columns;
+    while (n_blank < n && !*values[n_blank])
+        n_blank++;
+    if (n_blank == n)
         return true;
-    }
-    samples->n_columns++;
-    const char *heading = ds_layout_heading(&job->layout, index);
-    ds_text name = {0};
-    if (*heading)
-        ds_text_append(&name, heading, strlen(heading));
-    else
-        ds_text_printf(&name, "column %zu", index + 1);
-    column->name = name.bytes;
-    if (name.failed || !(column->numbers = ds_alloc(samples->n, sizeof *column->numbers)))
+    if (!ds_reserve(&samples->columns, &capacity, samples->n_columns + 1, sizeof(ds_column)))
         return false;
-    if (!parse_numbers(job, '.', column->numbers) && !parse_numbers(job, ',', column->numbers)) {
+    ds_column *column = &samples->columns[samples->n_columns++];
+    *column = (ds_column){.name = strdup(name), .numbers = ds_alloc(n, sizeof(double))};
+    if (!column->name || !column->numbers || !ds_factor_init(&column->values, values, n))
+        return false;
+    if (!parse_numbers(values, n, '.', true, column->numbers) &&
+        !parse_numbers(values, n, ',', decimal_commas, column->numbers)) {
         free(column->numbers);
         column->numbers = NULL;
     }
     return true;
+}
+
+static bool add_column(const labelling *job, size_t index)
+{
+    char numbered[32];
+    snprintf(numbered, sizeof numbered, "column %zu", index + 1);
+    const char *heading = ds_layout_heading(&job->layout, index);
+    read_values(job, index);
+    return ds_add_column(&job->data->samples, *heading ? heading : numbered, job->values,
+                         job->layout.sheet.separator == ';');
+}
+
+/* Drops those of the genotype file's columns that the table has too. */
+static void drop_replaced_columns(ds_samples *samples, size_t n_from_genotypes)
+{
+    size_t n = 0;
+    for (size_t c = 0; c < samples->n_columns; c++) {
+        ds_column *column = &samples->columns[c];
+        bool replaced = false;
+        for (size_t later = n_from_genotypes; c < n_from_genotypes && later < samples->n_columns;
+             later++)
+            replaced |= strcmp(samples->columns[later].name, column->name) == 0;
+        if (replaced) {
+            free(column->name);
+            free(column->numbers);
+            ds_factor_free(&column->values);
+        } else {
+            samples->columns[n++] = *column;
+        }
+    }
+    samples->n_columns = n;
 }
 
 /* Names that differ only in case or a final full stop are probably slips, but only the user knows.
@@ -102,7 +127,8 @@ static ds_status set_populations(const labelling *job, size_t column, ds_task *t
 {
     ds_samples *samples = &job->data->samples;
     ds_factor_free(&samples->pops);
-    if (!read_factor(job, column, &samples->pops) || !note_lookalikes(job->data))
+    read_values(job, column);
+    if (!ds_factor_init(&samples->pops, job->values, samples->n) || !note_lookalikes(job->data))
         return ds_no_memory(task, "labels");
     return DS_OK;
 }
@@ -193,12 +219,13 @@ static ds_status read_table(const labelling *job, ds_task *task)
     DS_TRY(assign_rows(job, task));
     note_matches(job);
     DS_TRY(set_populations(job, layout->pop_column, task));
-    size_t capacity = samples->n_columns;
-    bool complete = ds_reserve(&samples->columns, &capacity,
-                               samples->n_columns + layout->sheet.width, sizeof(ds_column));
+    const size_t n_before = samples->n_columns;
+    bool complete = true;
     for (size_t column = 0; complete && column < layout->sheet.width; column++)
         if (column != layout->id_column && column != layout->pop_column)
             complete = add_column(job, column);
+    if (complete)
+        drop_replaced_columns(samples, n_before);
     return complete ? DS_OK : ds_no_memory(task, "the sample table");
 }
 

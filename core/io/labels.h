@@ -20,4 +20,9 @@ DS_MUST_CHECK ds_status ds_label_samples(const ds_sample_table *table, ds_datase
 /* Notes which of the `kept` samples were left without a population. */
 void ds_note_unlabelled(ds_dataset *data, const bool *listed, const bool *kept);
 
+/* Adds a column from a value for each sample, "" for none, unless all are. Returns false without
+ * memory. */
+DS_MUST_CHECK bool ds_add_column(ds_samples *samples, const char *name, const char *const *values,
+                                 bool decimal_commas);
+
 #endif

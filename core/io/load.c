@@ -9,7 +9,9 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-static const ds_format *const formats[] = {&ds_bed_format, &ds_vcf_format, &ds_bcf_format};
+static const ds_format *const formats[] = {
+    &ds_bed_format,        &ds_vcf_format,    &ds_bcf_format,  &ds_pgen_format,
+    &ds_eigenstrat_format, &ds_packed_format, &ds_tgeno_format};
 static const char *const compressions[] = {"", ".gz", ".bgz", ".zst"};
 
 static bool is_file(const char *path)
@@ -73,6 +75,36 @@ ds_status ds_open_companion(ds_builder *builder, const ds_input *input, const ch
                              base_name(ds_text_string(&path)));
     ds_text_free(&path);
     return status;
+}
+
+bool ds_has_companion(const ds_input *input, const char *extension)
+{
+    ds_text path = {0};
+    const bool found = find_beside(input->path, extension, &path);
+    ds_text_free(&path);
+    return found;
+}
+
+ds_status ds_read_companion(const ds_input *input, const char *extension, ds_table_fn read,
+                            ds_builder *builder, ds_task *task)
+{
+    ds_input table = {0};
+    ds_status status = ds_open_companion(builder, input, extension, task, &table);
+    if (status == DS_OK)
+        status = read(&table, builder, task);
+    ds_input_close(&table);
+    return status;
+}
+
+ds_status ds_check_count(const ds_input *input, const char *things, uint64_t held,
+                         const char *extension, uint64_t listed, ds_task *task)
+{
+    if (held == listed)
+        return DS_OK;
+    return ds_bad_file(
+        task, input->path,
+        "it holds %s %s, but the %s lists %s. One of the two is truncated, or they do not match",
+        ds_count(held).text, things, extension, ds_count(listed).text);
 }
 
 void ds_reader_span(ds_task *task, double from, double to)

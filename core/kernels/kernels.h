@@ -77,9 +77,16 @@ typedef struct {
 typedef struct {
     const char *name;
 
-    /* Both fill ceil(n / 64) words of each plane of geno.h, leaving unused bits undefined. */
+    /* These fill ceil(n / 64) words of each plane of geno.h, leaving unused bits undefined. */
     void (*pack_calls)(const uint8_t *calls, size_t n, uint64_t *one, uint64_t *two);
     void (*split_bed)(const uint8_t *bytes, size_t n, uint64_t *one, uint64_t *two);
+    /* From 0, 1, 2 or DS_MISSING in two bits, a byte's first call in its highest or lowest. */
+    void (*split_counts)(const uint8_t *bytes, size_t n, bool high_first, uint64_t *one,
+                         uint64_t *two);
+    /* Deals the bits from number `at` onwards to the places set in `mask`, which `out` may be.
+     * Returns the number of the next bit, and reads up to 16 bytes past it. */
+    size_t (*spread_bits)(const uint8_t *bytes, size_t at, const uint64_t *mask, size_t words,
+                          uint64_t *out);
     /* Copies the first four bytes of each of the first n tab-separated fields, reading up to four
      * bytes past `length`. Returns the number of fields, however many. */
     size_t (*gather_heads)(const char *text, size_t length, size_t n, char *heads);
@@ -92,7 +99,7 @@ typedef struct {
                         uint64_t *a_out, uint64_t *b_out);
     /* Sets a row of a tile from the planes of geno.h, which may be that row's own. */
     void (*fill_row)(const uint64_t *one, const uint64_t *two, size_t row, ds_tile *tile);
-    void (*transpose)(const uint64_t *plane, size_t stride, uint64_t *out);
+    void (*transpose)(const uint64_t *plane, size_t stride, uint64_t *out); /* may be in place */
 
     /* Group g is segments[starts[g]..starts[g + 1]). `out` is markers x groups. */
     void (*count_groups)(const ds_tile *tile, const ds_segment *segments, const size_t *starts,

@@ -16,7 +16,8 @@ static test_path input_path(const char *name)
 static bool is_readable(const char *data)
 {
     return !strchr(data, ' ') &&
-           (strstr(data, ".bed") || strstr(data, ".vcf") || strstr(data, ".bcf"));
+           (strstr(data, ".bed") || strstr(data, ".vcf") || strstr(data, ".bcf") ||
+            strstr(data, ".pgen") || strstr(data, ".geno"));
 }
 
 static void assert_same(const char *name, const ds_dataset *data, const ds_dataset *clean)

@@ -1,17 +1,9 @@
 /* PLINK 1 binary genotypes: cog-genomics.org/plink/1.9/formats. */
 #include "core/io/format.h"
 #include "core/io/formats/plink.h"
+#include "core/io/formats/rows.h"
 
-#include <stdlib.h>
-
-enum { HEADER_BYTES = 3, CHUNK_BYTES = 1 << 18, ROWS_TO_CHECK = 256 };
-
-typedef struct {
-    const ds_input *input;
-    ds_builder *builder;
-    size_t row_bytes, chunk_rows;
-    uint8_t *buffers; /* a chunk for each slot */
-} bed_job;
+enum { HEADER_BYTES = 3, ROWS_TO_CHECK = 256 };
 
 static bool recognises(const ds_input *input)
 {
@@ -33,45 +25,36 @@ static ds_status check_header(const ds_input *input, ds_task *task)
     return DS_OK;
 }
 
-static ds_status read_chunk(void *context, size_t item, size_t slot, ds_task *task)
+static void put_row(ds_builder *builder, size_t slot, size_t record, const uint8_t *bytes)
 {
-    const bed_job *job = context;
-    const size_t first = item * job->chunk_rows;
-    const size_t n = ds_min(job->chunk_rows, job->builder->n_records - first);
-    uint8_t *bytes = job->buffers + slot * job->chunk_rows * job->row_bytes;
-    DS_TRY(ds_input_read_at(job->input, HEADER_BYTES + (uint64_t)first * job->row_bytes, bytes,
-                            n * job->row_bytes, task));
-    for (size_t r = 0; r < n; r++)
-        if (ds_builder_keeps(job->builder, first + r))
-            ds_builder_put_bed(job->builder, first + r, bytes + r * job->row_bytes);
-    return DS_OK;
+    (void)slot;
+    ds_builder_put_bed(builder, record, bytes);
 }
 
 /* A .fam short of up to three lines can fit the size, and would shift every ID after the gap.
  * Writers pad rows with one constant, so padding that varies is a sample. */
-static ds_status check_padding(const bed_job *job, ds_task *task)
+static ds_status check_padding(const ds_input *input, size_t row_bytes, const ds_builder *builder,
+                               ds_task *task)
 {
-    const ds_input *input = job->input;
-    const size_t n_used = job->builder->n_samples % 4;
-    const size_t n_rows = ds_min(job->builder->n_records, ROWS_TO_CHECK);
+    const size_t n_used = builder->n_samples % 4;
+    const size_t n_rows = ds_min(builder->n_records, ROWS_TO_CHECK);
     uint8_t first = 0, last;
     for (size_t r = 0; n_used && r < n_rows; r++) {
-        DS_TRY(
-            ds_input_read_at(input, HEADER_BYTES + (r + 1) * job->row_bytes - 1, &last, 1, task));
+        DS_TRY(ds_input_read_at(input, HEADER_BYTES + (r + 1) * row_bytes - 1, &last, 1, task));
         first = r ? first : last;
         if ((first ^ last) >> 2 * n_used)
             return ds_bad_file(
                 task, input->path,
                 "it holds more samples than the %s of the .fam: the two do not match",
-                ds_count(job->builder->n_samples).text);
+                ds_count(builder->n_samples).text);
     }
     return DS_OK;
 }
 
 static ds_status read_genotypes(const ds_input *input, ds_builder *builder, ds_task *task)
 {
-    bed_job job = {input, builder, .row_bytes = ds_ceil_div(builder->n_samples, 4)};
-    const uint64_t size = HEADER_BYTES + (uint64_t)builder->n_records * job.row_bytes;
+    const size_t row_bytes = ds_ceil_div(builder->n_samples, 4);
+    const uint64_t size = HEADER_BYTES + (uint64_t)builder->n_records * row_bytes;
     if (input->size != size)
         return ds_bad_file(task, input->path,
                            "its size is %s bytes, but the %s samples of the .fam and %s variants "
@@ -79,36 +62,18 @@ static ds_status read_genotypes(const ds_input *input, ds_builder *builder, ds_t
                            "match",
                            ds_count(input->size).text, ds_count(builder->n_samples).text,
                            ds_count(builder->n_records).text, ds_count(size).text);
-    DS_TRY(check_padding(&job, task));
+    DS_TRY(check_padding(input, row_bytes, builder, task));
     DS_TRY(ds_builder_make_rows(builder, task));
-    job.chunk_rows = ds_ceil_div(CHUNK_BYTES, job.row_bytes);
-    if (!(job.buffers = ds_alloc(ds_slots(task), job.chunk_rows * job.row_bytes)))
-        return ds_no_memory(task, "reading genotypes");
-    const ds_status status =
-        ds_parallel(task, ds_ceil_div(builder->n_records, job.chunk_rows), read_chunk, &job);
-    free(job.buffers);
-    return status;
-}
-
-static ds_status read_table(const ds_input *input, const char *extension,
-                            ds_status (*read)(ds_input *, ds_builder *, ds_task *),
-                            ds_builder *builder, ds_task *task)
-{
-    ds_input table = {0};
-    ds_status status = ds_open_companion(builder, input, extension, task, &table);
-    if (status == DS_OK)
-        status = read(&table, builder, task);
-    ds_input_close(&table);
-    return status;
+    return ds_read_rows(input, HEADER_BYTES, row_bytes, put_row, builder, task);
 }
 
 static ds_status read_bed(ds_input *input, ds_builder *builder, ds_task *task)
 {
     DS_TRY(check_header(input, task));
     ds_reader_span(task, 0, 0.01);
-    DS_TRY(read_table(input, ".fam", ds_read_fam, builder, task));
+    DS_TRY(ds_read_companion(input, ".fam", ds_read_fam, builder, task));
     ds_reader_span(task, 0.01, 0.25);
-    DS_TRY(read_table(input, ".bim", ds_read_bim, builder, task));
+    DS_TRY(ds_read_companion(input, ".bim", ds_read_bim, builder, task));
     ds_reader_span(task, 0.25, 1);
     return read_genotypes(input, builder, task);
 }

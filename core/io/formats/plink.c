@@ -25,7 +25,7 @@ static ds_status read_row(ds_input *input, ds_task *task, char *fields[N_COLUMNS
 }
 
 /* EIGENSOFT keeps populations where PLINK keeps the phenotype. */
-static bool is_phenotype(const char *text)
+bool ds_is_phenotype(const char *text)
 {
     double value;
     return ds_is_missing_value(text) || strcasecmp(text, "case") == 0 ||
@@ -44,7 +44,8 @@ static bool are_populations(const ds_factor *families, size_t n_samples, bool ha
     return families->levels.n > 1 && families->levels.n * least_mean_size <= n_samples;
 }
 
-static ds_status choose_populations(ds_builder *builder, bool has_parents, ds_task *task)
+ds_status ds_choose_populations(ds_builder *builder, bool has_parents, const char *extension,
+                                ds_task *task)
 {
     ds_samples *samples = &builder->data->samples;
     const size_t n_named = samples->pops.levels.n;
@@ -56,8 +57,8 @@ static ds_status choose_populations(ds_builder *builder, bool has_parents, ds_ta
     if (by_family)
         samples->pops = families;
     if ((by_family || n_named) && !builder->source->pops)
-        ds_dataset_note(builder->data, "Populations come from the %s column of the .fam file.",
-                        by_family ? "family" : "sixth");
+        ds_dataset_note(builder->data, "Populations come from the %s column of the %s file.",
+                        by_family ? "family" : "sixth", extension);
     return DS_OK;
 }
 
@@ -75,18 +76,33 @@ ds_status ds_read_fam(ds_input *input, ds_builder *builder, ds_task *task)
                                 "found %zu of the 6 columns (family, ID, father, mother, sex, "
                                 "phenotype)",
                                 n);
-        const char *pop = n < N_COLUMNS || is_phenotype(fields[5]) ? NULL : fields[5];
+        const char *pop = n < N_COLUMNS || ds_is_phenotype(fields[5]) ? NULL : fields[5];
         has_parents |= strcmp(fields[2], "0") != 0 || strcmp(fields[3], "0") != 0;
         DS_TRY(ds_builder_add_sample(builder, input, fields[0], fields[1], pop, task));
     }
     DS_TRY(ds_builder_end_samples(builder, input, task));
-    return choose_populations(builder, has_parents, task);
+    return ds_choose_populations(builder, has_parents, ".fam", task);
 }
 
 /* PLINK 2 writes '.' for an allele that was never seen, where PLINK 1 writes '0'. */
 static const char *allele(const char *text)
 {
     return text[0] == '.' && !text[1] ? "0" : text;
+}
+
+ds_status ds_add_plink_record(ds_builder *builder, const ds_input *input, ds_record record,
+                              const char *centimorgans, const char *position, ds_task *task)
+{
+    double distance = 0;
+    if (centimorgans && !ds_parse_number(centimorgans, '.', &distance) &&
+        !ds_is_missing_value(centimorgans))
+        return ds_bad_input(task, input, "'%.40s' is not a distance in cM", centimorgans);
+    if (!ds_parse_position(position, &record.position))
+        return ds_bad_input(task, input, "'%.40s' is not a position", position);
+    record.morgans = (float)ds_clamp(distance / 100, -1e9, 1e9);
+    record.counted = allele(record.counted);
+    record.other = allele(record.other);
+    return ds_builder_add_record(builder, input, &record, task);
 }
 
 ds_status ds_read_bim(ds_input *input, ds_builder *builder, ds_task *task)
@@ -103,19 +119,9 @@ ds_status ds_read_bim(ds_input *input, ds_builder *builder, ds_task *task)
                                 "expected 6 columns (chromosome, ID, cM, position, two alleles) "
                                 "but found %s",
                                 n > N_COLUMNS ? "more" : ds_count(n).text);
-        double centimorgans = 0;
-        int64_t position;
-        if (n == N_COLUMNS && !ds_parse_number(fields[2], '.', &centimorgans) &&
-            !ds_is_missing_value(fields[2]))
-            return ds_bad_input(task, input, "'%.40s' is not a distance in cM", fields[2]);
-        if (!ds_parse_position(fields[n - 3], &position))
-            return ds_bad_input(task, input, "'%.40s' is not a position", fields[n - 3]);
-        const ds_record record = {.chrom = fields[0],
-                                  .id = fields[1],
-                                  .morgans = (float)ds_clamp(centimorgans / 100, -1e9, 1e9),
-                                  .position = position,
-                                  .counted = allele(fields[n - 2]),
-                                  .other = allele(fields[n - 1])};
-        DS_TRY(ds_builder_add_record(builder, input, &record, task));
+        const ds_record record = {
+            .chrom = fields[0], .id = fields[1], .counted = fields[n - 2], .other = fields[n - 1]};
+        DS_TRY(ds_add_plink_record(builder, input, record, n == N_COLUMNS ? fields[2] : NULL,
+                                   fields[n - 3], task));
     }
 }

@@ -10,4 +10,16 @@ DS_MUST_CHECK ds_status ds_read_fam(ds_input *input, ds_builder *builder, ds_tas
 /* Adds the records of a .bim file, counting A1. */
 DS_MUST_CHECK ds_status ds_read_bim(ds_input *input, ds_builder *builder, ds_task *task);
 
+/* Whether a cell of the phenotype column is one, and not the name of a population. */
+bool ds_is_phenotype(const char *text);
+
+/* After the last sample: takes the families as populations if they group the samples. */
+DS_MUST_CHECK ds_status ds_choose_populations(ds_builder *builder, bool has_parents,
+                                              const char *extension, ds_task *task);
+
+/* Adds a record whose place is still text. `centimorgans` may be NULL. */
+DS_MUST_CHECK ds_status ds_add_plink_record(ds_builder *builder, const ds_input *input,
+                                            ds_record record, const char *centimorgans,
+                                            const char *position, ds_task *task);
+
 #endif

@@ -15,6 +15,10 @@ extern const ds_kernels KERNEL(table);
 
 void KERNEL(pack_calls)(const uint8_t *calls, size_t n, uint64_t *one, uint64_t *two);
 void KERNEL(split_bed)(const uint8_t *bytes, size_t n, uint64_t *one, uint64_t *two);
+void KERNEL(split_counts)(const uint8_t *bytes, size_t n, bool high_first, uint64_t *one,
+                          uint64_t *two);
+size_t KERNEL(spread_bits)(const uint8_t *bytes, size_t at, const uint64_t *mask, size_t words,
+                           uint64_t *out);
 size_t KERNEL(gather_heads)(const char *text, size_t length, size_t n, char *heads);
 bool KERNEL(parse_gt)(const char *text, size_t n, char end, uint8_t *calls);
 void KERNEL(select_bits)(const uint64_t *a, const uint64_t *b, const uint64_t *keep, size_t words,

@@ -1,10 +1,5 @@
 /* From the codes of files to bit planes. */
-#include "core/kernels/isa/isa.h"
-
-#include <string.h>
-#ifdef __AVX2__
-#include <immintrin.h>
-#endif
+#include "core/kernels/isa/simd.h"
 
 /* Bit `bit` of each of 64 bytes. */
 static inline uint64_t gather_bit(const uint8_t *bytes, int bit)
@@ -36,28 +31,87 @@ void KERNEL(pack_calls)(const uint8_t *calls, size_t n, uint64_t *one, uint64_t 
     }
 }
 
-static inline uint64_t even_bits(uint64_t x)
+/* Exchanges the bits of `mask` with those `shift` places above them. */
+INLINE vlong swap_bits(vlong x, uint64_t mask, int shift)
 {
-#ifdef __BMI2__
-    return _pext_u64(x, 0x5555555555555555U);
-#else
-    x &= 0x5555555555555555U;
-    x = (x | x >> 1) & 0x3333333333333333U;
-    x = (x | x >> 2) & 0x0f0f0f0f0f0f0f0fU;
-    x = (x | x >> 4) & 0x00ff00ff00ff00ffU;
-    x = (x | x >> 8) & 0x0000ffff0000ffffU;
-    return (x | x >> 16) & 0xffffffffU;
-#endif
+    const vlong differing = (x ^ x >> shift) & mask;
+    return x ^ differing ^ differing << shift;
+}
+
+typedef enum { BED_CODES, COUNTS_LOW_FIRST, COUNTS_HIGH_FIRST } packing;
+typedef uint32_t vhalf __attribute__((vector_size(2 * WIDTH)));
+
+/* From a vector of calls to half a vector of each plane. */
+INLINE void split_vector(const uint8_t *bytes, packing kind, void *one, void *two)
+{
+    vlong x;
+    memcpy(&x, bytes, sizeof x);
+    if (kind == COUNTS_HIGH_FIRST)
+        x = swap_bits(swap_bits(x, 0x0f0f0f0f0f0f0f0fU, 4), 0x3333333333333333U, 2);
+    x = swap_bits(x, 0x2222222222222222U, 1);
+    x = swap_bits(x, 0x0c0c0c0c0c0c0c0cU, 2);
+    x = swap_bits(x, 0x00f000f000f000f0U, 4);
+    x = swap_bits(x, 0x0000ff000000ff00U, 8);
+    x = swap_bits(x, 0x00000000ffff0000U, 16);
+    const vhalf low = __builtin_convertvector(x, vhalf);
+    const vhalf high = __builtin_convertvector(x >> 32, vhalf);
+    const vhalf ones = kind == BED_CODES ? ~low : low ^ high,
+                twos = kind == BED_CODES ? ~high : high;
+    memcpy(one, &ones, sizeof ones);
+    memcpy(two, &twos, sizeof twos);
+}
+
+INLINE void split(const uint8_t *bytes, size_t n, packing kind, uint64_t *one, uint64_t *two)
+{
+    const size_t step = sizeof(vhalf) / sizeof *one, words = ds_ceil_div(n, 64);
+    size_t w = 0;
+    for (; w + step <= n / 64; w += step)
+        split_vector(bytes + 16 * w, kind, one + w, two + w);
+    if (w == words)
+        return;
+    uint8_t tail[sizeof(vlong)] = {0};
+    vhalf ones, twos;
+    memcpy(tail, bytes + 16 * w, ds_ceil_div(n, 4) - 16 * w);
+    split_vector(tail, kind, &ones, &twos);
+    memcpy(one + w, &ones, (words - w) * sizeof *one);
+    memcpy(two + w, &twos, (words - w) * sizeof *two);
 }
 
 void KERNEL(split_bed)(const uint8_t *bytes, size_t n, uint64_t *one, uint64_t *two)
 {
-    uint8_t tail[16] = {0};
-    memcpy(tail, bytes + n / 64 * 16, ds_ceil_div(n % 64, 4));
-    for (size_t w = 0; w * 64 < n; w++) {
-        uint64_t half[2];
-        memcpy(half, w < n / 64 ? bytes + 16 * w : tail, sizeof half);
-        one[w] = ~(even_bits(half[0]) | even_bits(half[1]) << 32);
-        two[w] = ~(even_bits(half[0] >> 1) | even_bits(half[1] >> 1) << 32);
+    split(bytes, n, BED_CODES, one, two);
+}
+
+void KERNEL(split_counts)(const uint8_t *bytes, size_t n, bool high_first, uint64_t *one,
+                          uint64_t *two)
+{
+    if (high_first)
+        split(bytes, n, COUNTS_HIGH_FIRST, one, two);
+    else
+        split(bytes, n, COUNTS_LOW_FIRST, one, two);
+}
+
+INLINE uint64_t deposit(uint64_t bits, uint64_t mask)
+{
+#ifdef __BMI2__
+    return _pdep_u64(bits, mask);
+#else
+    uint64_t spread = 0;
+    for (; mask; mask &= mask - 1, bits >>= 1)
+        spread |= mask & -mask & -(bits & 1);
+    return spread;
+#endif
+}
+
+size_t KERNEL(spread_bits)(const uint8_t *bytes, size_t at, const uint64_t *mask, size_t words,
+                           uint64_t *out)
+{
+    for (size_t w = 0; w < words; w++) {
+        const uint64_t places = mask[w];
+        uint64_t pair[2];
+        memcpy(pair, bytes + at / 8, sizeof pair);
+        out[w] = deposit(pair[0] >> at % 8 | pair[1] << 1 << (63 - at % 8), places);
+        at += (size_t)__builtin_popcountll(places);
     }
+    return at;
 }

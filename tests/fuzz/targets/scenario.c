@@ -20,8 +20,9 @@ static ds_status read_scenario(const char *const *paths, ds_task *task)
 
 const fuzz_target fuzzed = {
     .files = {"x.scenario"},
-    .seeds = {FUZZ_SEED("markers 9 # few\nmissing 0.1\nsplit A from root drift 0.1\n"
-                        "split B from root drift 0.2\npulse C from A 0.4 B 0.6 spread 0.3\n"
-                        "ancestries A B\nsample A 3\nchild A of 1 2\ncopy A of 1\nsample C 2\n")},
+    .seeds = {FUZZ_SEED(
+        "markers 9 # few\nmissing 0.1\nsplit A from root drift 0.1\n"
+        "split B from root drift 0.2\npulse C from A 0.4 B 0.6 spread 0.3\n"
+        "ancestries A B\nsample A 3\nchild A of 1 2\nduplicate A of 1\nsample C 2\n")},
     .read = read_scenario,
 };
