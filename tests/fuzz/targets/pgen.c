@@ -17,6 +17,6 @@ const fuzz_target fuzzed = {
                         "2 5 w A C 0\n2 6 x A C,G 0\n2 7 y A . 0\n" FUZZ_NEXT PSAM),
               FUZZ_SEED("\x6c\x1b\2\2\0\0\0\3\0\0\0\xc0\1\x24\x1b" FUZZ_NEXT TWO_VARIANTS FUZZ_NEXT
                         "#IID PHENO1\na Fen\nb -9\nc NONE\n"),
-              FUZZ_SEED("\x6c\x1b\3\1\0\0\0\1\0\0\0\x40\1\0\x40" FUZZ_NEXT "1 u 0 10 A C" FUZZ_NEXT
+              FUZZ_SEED("\x6c\x1b\3\1\0\0\0\1\0\0\0\x40\1\0\x41" FUZZ_NEXT "1 u 0 10 A C" FUZZ_NEXT
                         "f a 0 0 1 2")},
 };
