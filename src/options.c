@@ -63,6 +63,11 @@ static const char *sex_codes_name(size_t index)
     return index < DS_COUNT(names) ? names[index] : NULL;
 }
 
+SETTER(set_layout)
+{
+    return set_once(&call->source.layout, option, value, task);
+}
+
 SETTER(set_sex_codes)
 {
     size_t index;
@@ -181,6 +186,7 @@ static const cli_option before[] = {
      set_merge},
     {"sex-codes", "HOW", "Chromosomes 23 to 26: auto, sex or autosomes", "Files", READING, 0,
      set_sex_codes},
+    {"layout", "HOW", "The layout of a matrix or STRUCTURE file", "Files", READING, 0, set_layout},
     {"out", "PATH", "The folder of run, the file of convert, or the prefix of simulate", "Files",
      RUN | CONVERT | SIMULATE, 'o', set_out},
     {"only", "LIST", "Run just these analyses, split by commas", "Analysis", RUN, 0, set_only},

@@ -17,6 +17,8 @@ typedef struct {
 
 extern const ds_format ds_bed_format, ds_vcf_format, ds_bcf_format;
 extern const ds_format ds_pgen_format, ds_eigenstrat_format, ds_packed_format, ds_tgeno_format;
+extern const ds_format ds_phase_format, ds_ped_format, ds_tped_format, ds_raw_format,
+    ds_genepop_format, ds_structure_format, ds_matrix_format;
 
 /* Opens the file beside `input` that has this extension, compressed or not. */
 DS_MUST_CHECK ds_status ds_open_companion(ds_builder *builder, const ds_input *input,

@@ -1,6 +1,8 @@
 #include "core/io/load.h"
 
 #include "core/io/format.h"
+#include "core/io/formats/hints.h"
+#include "core/io/formats/sniff.h"
 #include "core/io/join.h"
 #include "core/io/merge.h"
 
@@ -10,8 +12,10 @@
 #include <sys/stat.h>
 
 static const ds_format *const formats[] = {
-    &ds_bed_format,        &ds_vcf_format,    &ds_bcf_format,  &ds_pgen_format,
-    &ds_eigenstrat_format, &ds_packed_format, &ds_tgeno_format};
+    &ds_bed_format,       &ds_vcf_format,        &ds_bcf_format,    &ds_phase_format,
+    &ds_pgen_format,      &ds_eigenstrat_format, &ds_packed_format, &ds_tgeno_format,
+    &ds_ped_format,       &ds_tped_format,       &ds_raw_format,    &ds_genepop_format,
+    &ds_structure_format, &ds_matrix_format};
 static const char *const compressions[] = {"", ".gz", ".bgz", ".zst"};
 
 static bool is_file(const char *path)
@@ -180,14 +184,17 @@ static ds_status read_genotypes(ds_builder *builder, const char *path, ds_input 
     DS_TRY(ds_builder_begin_file(builder, path, task));
     ds_task_span(task, 0, 0);
     DS_TRY(ds_builder_open(builder, path, task, input));
+    DS_TRY(ds_fill_head(input, task));
     const size_t f = format_of(input);
     if (f == DS_COUNT(formats))
         return unknown_format(path, task);
     if (!data->name && !(data->name = strdup(base_name(path))))
         return ds_no_memory(task, "file names");
-    data->format = !data->format || data->format == formats[f]->name ? formats[f]->name : "mixed";
+    const ds_format *format = formats[f];
+    DS_TRY(ds_follow_layout(builder->source->layout, &format, task));
+    data->format = !data->format || data->format == format->name ? format->name : "mixed";
     ds_reader_span(task, 0, 1);
-    DS_TRY(formats[f]->read(input, builder, task));
+    DS_TRY(format->read(input, builder, task));
     return ds_builder_end_file(builder, task);
 }
 

@@ -17,6 +17,7 @@ typedef struct {
     const char *const *merged; /* likewise, each with other samples */
     const char *pops, *keep, *remove;
     ds_sex_codes sex_codes;
+    const char *layout; /* of a STRUCTURE file or a matrix, as --layout takes it */
 } ds_source;
 
 /* Reads and checks everything in `source`, reporting progress from 0 to 1. On success the caller

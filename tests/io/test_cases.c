@@ -17,7 +17,9 @@ static bool is_readable(const char *data)
 {
     return !strchr(data, ' ') &&
            (strstr(data, ".bed") || strstr(data, ".vcf") || strstr(data, ".bcf") ||
-            strstr(data, ".pgen") || strstr(data, ".geno"));
+            strstr(data, ".pgen") || strstr(data, ".geno") || strstr(data, "ped") ||
+            strstr(data, ".raw") || strstr(data, ".str") || strstr(data, "genepop") ||
+            strstr(data, ".csv"));
 }
 
 static void assert_same(const char *name, const ds_dataset *data, const ds_dataset *clean)
@@ -28,14 +30,15 @@ static void assert_same(const char *name, const ds_dataset *data, const ds_datas
                           ds_factor_label(&clean->samples.pops, i));
     }
     for (size_t m = 0; m < clean->markers.n; m++) {
+        const bool spelled = data->markers.at[m].counted >= 'A';
         const bool swapped = data->markers.at[m].counted != clean->markers.at[m].counted;
-        bool same = true;
+        bool straight = !spelled || !swapped, mirrored = !spelled || swapped;
         for (size_t i = 0; i < clean->samples.n; i++) {
             const unsigned call = ds_geno_call(&clean->geno, m, i);
-            same &= ds_geno_call(&data->geno, m, i) ==
-                    (swapped && call != DS_MISSING ? 2 - call : call);
+            straight &= ds_geno_call(&data->geno, m, i) == call;
+            mirrored &= ds_geno_call(&data->geno, m, i) == (call != DS_MISSING ? 2 - call : call);
         }
-        ck_assert_msg(same, "%s: marker %zu differs", name, m);
+        ck_assert_msg(straight || mirrored, "%s: marker %zu differs", name, m);
     }
 }
 

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { N_COLUMNS = 6 };
+enum { N_COLUMNS = DS_FAM_COLUMNS };
 
 /* Splits a line of either table. Tabs alone separate when they give six fields, since a name may
  * then hold spaces. Sets *n to 0 at the end of the file. */
@@ -62,26 +62,66 @@ ds_status ds_choose_populations(ds_builder *builder, bool has_parents, const cha
     return DS_OK;
 }
 
+ds_status ds_end_fam(const ds_input *input, ds_builder *builder, bool has_parents,
+                     const char *extension, ds_task *task)
+{
+    DS_TRY(ds_builder_end_samples(builder, input, task));
+    return ds_choose_populations(builder, has_parents, extension, task);
+}
+
+static ds_status add_sample(const ds_input *input, char *const *fields, size_t n,
+                            ds_builder *builder, bool *has_parents, ds_task *task)
+{
+    if (n < N_COLUMNS - 1)
+        return ds_bad_input(task, input,
+                            "found %zu of the 6 columns (family, ID, father, mother, sex, "
+                            "phenotype)",
+                            n);
+    const char *pop = n < N_COLUMNS || ds_is_phenotype(fields[5]) ? NULL : fields[5];
+    *has_parents |= strcmp(fields[2], "0") != 0 || strcmp(fields[3], "0") != 0;
+    return ds_builder_add_sample(builder, input, fields[0], fields[1], pop, task);
+}
+
+ds_status ds_add_fam_line(const ds_input *input, const ds_line *line, ds_builder *builder,
+                          bool *has_parents, ds_cell *rest, ds_task *task)
+{
+    char *fields[N_COLUMNS], *tail = line->text;
+    const size_t n = ds_split(&tail, DS_BLANKS, fields, N_COLUMNS);
+    *rest = (ds_cell){tail, tail ? line->length - (size_t)(tail - line->text) : 0};
+    return add_sample(input, fields, n, builder, has_parents, task);
+}
+
 ds_status ds_read_fam(ds_input *input, ds_builder *builder, ds_task *task)
 {
-    bool has_parents = false;
-    for (;;) {
+    for (bool has_parents = false;;) {
         char *fields[N_COLUMNS + 1];
         size_t n;
         DS_TRY(read_row(input, task, fields, &n));
         if (n == 0)
-            break;
-        if (n < N_COLUMNS - 1)
-            return ds_bad_input(task, input,
-                                "found %zu of the 6 columns (family, ID, father, mother, sex, "
-                                "phenotype)",
-                                n);
-        const char *pop = n < N_COLUMNS || ds_is_phenotype(fields[5]) ? NULL : fields[5];
-        has_parents |= strcmp(fields[2], "0") != 0 || strcmp(fields[3], "0") != 0;
-        DS_TRY(ds_builder_add_sample(builder, input, fields[0], fields[1], pop, task));
+            return ds_end_fam(input, builder, has_parents, ".fam", task);
+        DS_TRY(add_sample(input, fields, n, builder, &has_parents, task));
     }
-    DS_TRY(ds_builder_end_samples(builder, input, task));
-    return ds_choose_populations(builder, has_parents, ".fam", task);
+}
+
+static ds_status parse_place(const ds_input *input, const char *centimorgans, const char *position,
+                             ds_record *record, ds_task *task)
+{
+    double distance = 0;
+    if (centimorgans && !ds_parse_number(centimorgans, '.', &distance) &&
+        !ds_is_missing_value(centimorgans))
+        return ds_bad_input(task, input, "'%.40s' is not a distance in cM", centimorgans);
+    if (!ds_parse_position(position, &record->position))
+        return ds_bad_input(task, input, "'%.40s' is not a position", position);
+    record->morgans = (float)ds_clamp(distance / 100, -1e9, 1e9);
+    return DS_OK;
+}
+
+ds_status ds_parse_map(const ds_input *input, char *const *fields, bool has_distance,
+                       ds_record *record, ds_task *task)
+{
+    *record = (ds_record){.chrom = fields[0], .id = fields[1]};
+    return parse_place(input, has_distance ? fields[2] : NULL, fields[2 + has_distance], record,
+                       task);
 }
 
 /* PLINK 2 writes '.' for an allele that was never seen, where PLINK 1 writes '0'. */
@@ -93,13 +133,7 @@ static const char *allele(const char *text)
 ds_status ds_add_plink_record(ds_builder *builder, const ds_input *input, ds_record record,
                               const char *centimorgans, const char *position, ds_task *task)
 {
-    double distance = 0;
-    if (centimorgans && !ds_parse_number(centimorgans, '.', &distance) &&
-        !ds_is_missing_value(centimorgans))
-        return ds_bad_input(task, input, "'%.40s' is not a distance in cM", centimorgans);
-    if (!ds_parse_position(position, &record.position))
-        return ds_bad_input(task, input, "'%.40s' is not a position", position);
-    record.morgans = (float)ds_clamp(distance / 100, -1e9, 1e9);
+    DS_TRY(parse_place(input, centimorgans, position, &record, task));
     record.counted = allele(record.counted);
     record.other = allele(record.other);
     return ds_builder_add_record(builder, input, &record, task);
