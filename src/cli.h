@@ -26,7 +26,6 @@ typedef struct {
     ds_source source;    /* the operands that are data, and the options about them */
     ds_study_config config;
     ds_options options;
-    bool k_given;
     ui_display display;
     const char *out;
     unsigned only; /* a bit for each entry of cli_outputs; 0 without --only */

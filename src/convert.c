@@ -73,6 +73,9 @@ static ds_status read_and_write(job *convert, ds_task *task)
     DS_TRY(prepare_files(convert, task));
     DS_TRY(cli_batch_open(call, task, &convert->batch));
     const ds_dataset *data = convert->batch.scope->data;
+    if (!ds_has_genotypes(data))
+        return ds_fail(task, DS_EINPUT, "%s holds results, and no genotypes to convert",
+                       data->name);
     for (size_t f = 0; f < data->files.n; f++)
         ds_bundle_protect(convert->bundle, ds_strings_at(&data->files, f));
     DS_TRY(claim_files(convert, task));

@@ -66,7 +66,27 @@ static void put_merge(ds_writer *out, const ds_merge_counts *counts)
     put_count(out, "merge_dropped_repeated", counts->repeated);
 }
 
-static ds_status describe(const cli_batch *batch, ds_task *task)
+static void put_imports(ds_writer *out, const ds_imports *imports)
+{
+    for (size_t k = 1; k <= DS_MAX_K; k++) {
+        char key[32];
+        snprintf(key, sizeof key, "imported_runs:%zu", k);
+        if (ds_imported_runs_at(imports, k))
+            put_count(out, key, ds_imported_runs_at(imports, k));
+    }
+    size_t n_with_p = 0;
+    for (size_t r = 0; r < imports->n_runs; r++)
+        n_with_p += imports->runs[r].p != NULL;
+    if (n_with_p)
+        put_count(out, "imported_frequencies", n_with_p);
+    if (imports->pca.name)
+        put_count(out, "imported_pcs", imports->pca.n_axes);
+    if (imports->chunks.name)
+        put_count(out, imports->chunks.sample_of ? "imported_donors" : "imported_donor_groups",
+                  imports->chunks.n_donors);
+}
+
+static ds_status put_genotypes(ds_writer *out, const cli_batch *batch, ds_task *task)
 {
     const ds_dataset *data = batch->scope->data;
     const ds_request request = {.analysis = DS_QC};
@@ -77,27 +97,36 @@ static ds_status describe(const cli_batch *batch, ds_task *task)
     DS_TRY(cli_batch_result(batch, request, task, &result));
     const ds_qc qc = ds_qc_of(result);
 
+    put_count(out, "chromosomes", data->markers.chroms.n);
+    put_count(out, "missing_calls", (uint64_t)qc.missing_calls);
+    ds_put_names(out, "call_rate");
+    ds_put_fixed(out, 1 - qc.missing_calls / ((double)data->samples.n * (double)data->markers.n));
+    ds_end_row(out);
+    put_ploidy(out, &data->samples, &qc);
+    put_text(out, "phased", data->geno.phase_slabs ? "yes" : "no");
+    if (data->merged.files)
+        put_merge(out, &data->merged);
+    put_text(out, "kernels", ds_kernels_best()->name);
+    ds_result_release(result);
+    return DS_OK;
+}
+
+static ds_status describe(const cli_batch *batch, ds_task *task)
+{
+    const ds_dataset *data = batch->scope->data;
     ds_writer out = {.file = stdout};
     put_text(&out, "format", data->format);
     put_count(&out, "samples", data->samples.n);
     put_count(&out, "markers", data->markers.n);
-    put_count(&out, "chromosomes", data->markers.chroms.n);
-    put_count(&out, "missing_calls", (uint64_t)qc.missing_calls);
-    ds_put_names(&out, "call_rate");
-    ds_put_fixed(&out, 1 - qc.missing_calls / ((double)data->samples.n * (double)data->markers.n));
-    ds_end_row(&out);
-    put_ploidy(&out, &data->samples, &qc);
-    put_text(&out, "phased", data->geno.phase_slabs ? "yes" : "no");
-    if (data->merged.files)
-        put_merge(&out, &data->merged);
-    put_text(&out, "kernels", ds_kernels_best()->name);
+    const ds_status status = ds_has_genotypes(data) ? put_genotypes(&out, batch, task) : DS_OK;
+    put_imports(&out, &data->imports);
     put_populations(&out, &data->samples);
-    ds_writer_flush(&out);
+    if (status == DS_OK)
+        ds_writer_flush(&out);
 
     const bool failed = out.text.failed;
     ds_text_free(&out.text);
-    ds_result_release(result);
-    return failed ? ds_no_memory(task, "the description") : DS_OK;
+    return failed ? ds_no_memory(task, "the description") : status;
 }
 
 ds_status cli_info(const cli_call *call, ds_task *task)

@@ -97,7 +97,6 @@ SETTER(set_only)
 
 SETTER(set_analysis_option)
 {
-    call->k_given |= strcmp(option->name, "k") == 0;
     return ds_option_set(ds_option_find(option->name), value, &call->options, task);
 }
 

@@ -1,6 +1,24 @@
 #include "src/outputs.h"
 
+#include "core/ancestry/ancestry.h"
+
 #include <string.h>
+
+static bool has_frequencies(const ds_result *result)
+{
+    return ds_ancestry_of(result).n_markers > 0;
+}
+
+static bool was_fitted(const ds_result *result)
+{
+    return !ds_ancestry_of(result).imported;
+}
+
+/* These cover other markers than the pruned ones that fits share. */
+static bool has_imported_frequencies(const ds_result *result)
+{
+    return has_frequencies(result) && !was_fitted(result);
+}
 
 const cli_output cli_outputs[CLI_N_OUTPUTS] = {
     {"qc", DS_QC, .files = {{"markers.tsv", .write = ds_write_markers}}},
@@ -11,9 +29,11 @@ const cli_output cli_outputs[CLI_N_OUTPUTS] = {
                {"pca.eigen.tsv", .write = ds_write_eigenvalues}}},
     {"admixture", DS_ADMIXTURE, .by_default = true, .each_k = true,
      .files = {{"admixture.K.Q", .write = ds_write_q},
-               {"admixture.K.P", .write = ds_write_p},
+               {"admixture.K.P", .write = ds_write_p, .applies = has_frequencies},
                {"admixture.K.tsv", .write = ds_write_ancestry},
-               {"admixture.markers.tsv", .write = ds_write_p_markers},
+               {"admixture.markers.tsv", .write = ds_write_p_markers, .applies = was_fitted},
+               {"admixture.K.markers.tsv", .write = ds_write_p_markers,
+                .applies = has_imported_frequencies},
                {"admixture.tsv", .write = ds_write_runs, .header = DS_RUNS_HEADER}}},
     {"tree", DS_TREE, .by_default = true,
      .files = {{"tree.nwk", .write = ds_write_newick}, {"tree.tsv", .write = ds_write_cuts}}},

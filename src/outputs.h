@@ -8,13 +8,14 @@ typedef struct {
     const char *name; /* with ".K." in it, there is a file for each K */
     ds_table_fn *write;
     const char *header; /* if set, the rows of every K follow it in one file */
+    bool (*applies)(const ds_result *result); /* NULL if the file is always written */
 } cli_file;
 
 typedef struct {
     const char *name;
     ds_analysis analysis;
     bool by_default, each_k;
-    cli_file files[6]; /* end at one without a name */
+    cli_file files[7]; /* end at one without a name */
 } cli_output;
 
 enum { CLI_N_OUTPUTS = 9 };

@@ -24,7 +24,19 @@ static bool is_chosen(const job *run, size_t output)
 /* An analysis without a K has the one value 0. */
 static ds_range range_of(const job *run, const cli_output *output)
 {
-    return output->each_k ? run->call->options.k : (ds_range){0, 0};
+    const ds_options *options = run->batch.scope ? &run->batch.scope->options : &run->call->options;
+    return output->each_k ? options->k : (ds_range){0, 0};
+}
+
+static ds_status claim_files(job *run, ds_task *task)
+{
+    for (size_t i = 0; i < CLI_N_OUTPUTS; i++) {
+        const ds_range range = range_of(run, &cli_outputs[i]);
+        for (const cli_file *file = cli_outputs[i].files; is_chosen(run, i) && file->name; file++)
+            for (size_t k = cli_file_has_k(file) ? range.low : range.high; k <= range.high; k++)
+                DS_TRY(ds_bundle_claim(run->bundle, cli_file_name_at(file, k).text, task));
+    }
+    return ds_bundle_claim(run->bundle, SAMPLES_FILE, task);
 }
 
 static ds_status prepare_folder(job *run, ds_task *task)
@@ -37,13 +49,16 @@ static ds_status prepare_folder(job *run, ds_task *task)
     ds_bundle_protect(run->bundle, source->remove);
     for (size_t i = 0; i < source->n_paths; i++)
         ds_bundle_protect(run->bundle, source->paths[i]);
-    for (size_t i = 0; i < CLI_N_OUTPUTS; i++) {
-        const ds_range range = range_of(run, &cli_outputs[i]);
-        for (const cli_file *file = cli_outputs[i].files; is_chosen(run, i) && file->name; file++)
-            for (size_t k = cli_file_has_k(file) ? range.low : range.high; k <= range.high; k++)
-                DS_TRY(ds_bundle_claim(run->bundle, cli_file_name_at(file, k).text, task));
-    }
-    return ds_bundle_claim(run->bundle, SAMPLES_FILE, task);
+    return claim_files(run, task);
+}
+
+/* Imported results bring their own K, and files that the user did not name. */
+static ds_status allow_for_imports(job *run, ds_task *task)
+{
+    const ds_dataset *data = run->batch.scope->data;
+    for (size_t f = 0; f < data->files.n; f++)
+        ds_bundle_protect(run->bundle, ds_strings_at(&data->files, f));
+    return data->imports.n_runs ? claim_files(run, task) : DS_OK;
 }
 
 static ds_status start_analyses(job *run, ds_task *task)
@@ -86,7 +101,8 @@ static ds_status end_file(job *run, ds_writer *writer, size_t k, ds_task *task)
 static ds_status write_samples(job *run, ds_task *task)
 {
     const ds_result *qc = NULL, *panel = NULL;
-    DS_TRY(cli_batch_result(&run->batch, (ds_request){.analysis = DS_QC}, task, &qc));
+    if (ds_has_genotypes(run->batch.scope->data))
+        DS_TRY(cli_batch_result(&run->batch, (ds_request){.analysis = DS_QC}, task, &qc));
     const bool knows_relatives =
         cli_batch_result(&run->batch, (ds_request){.analysis = DS_PANEL}, task, &panel) == DS_OK;
     ds_writer writer = {0};
@@ -105,7 +121,7 @@ static ds_status write_file(job *run, const cli_file *file, const ds_result *con
                             ds_range range, ds_task *task)
 {
     for (size_t k = range.low; k <= range.high; k++) {
-        if (!results[k])
+        if (!results[k] || (file->applies && !file->applies(results[k])))
             continue;
         ds_writer writer = {0};
         DS_TRY(begin_file(run, cli_file_name_at(file, k).text, &writer, task));
@@ -146,7 +162,7 @@ static void report_missing(job *run, const cli_output *output, size_t k, bool is
 /* What the data cannot support is an error only if the user asked for it by name. */
 static void explain_gaps(job *run, const cli_output *output, ds_range range, bool has_any)
 {
-    const bool demanded = run->call->only && (!has_any || run->call->k_given);
+    const bool demanded = run->call->only && (!has_any || run->call->options.k_given);
     for (size_t k = range.low; k <= range.high; k++) {
         const ds_result *result = NULL;
         ds_task why = {0};
@@ -184,6 +200,7 @@ static ds_status analyse_and_write(job *run, ds_task *task)
 {
     DS_TRY(prepare_folder(run, task));
     DS_TRY(cli_batch_open(run->call, task, &run->batch));
+    DS_TRY(allow_for_imports(run, task));
     DS_TRY(start_analyses(run, task));
     if (!(run->record = cli_run_record(run->call, &run->batch)))
         return ds_no_memory(task, "run.json");

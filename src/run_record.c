@@ -13,11 +13,11 @@ json_t *cli_run_record(const cli_call *call, const cli_batch *batch)
     const ds_dataset *data = batch->scope->data;
     const size_t threads = call->config.threads ? call->config.threads : ds_available_threads();
     json_t *record = cli_record(call);
-    json_t *more =
-        json_pack("{so so sI sI sI ss s{} s[] s[]}", "options", ds_json_options(&call->options),
-                  "inputs", ds_json_files(&data->files), "samples", (json_int_t)data->samples.n,
-                  "markers", (json_int_t)data->markers.n, "threads", (json_int_t)threads, "kernels",
-                  ds_kernels_best()->name, "seconds", "notes", "not_done");
+    json_t *more = json_pack("{so so sI sI sI ss s{} s[] s[]}", "options",
+                             ds_json_options(&batch->scope->options), "inputs",
+                             ds_json_files(&data->files), "samples", (json_int_t)data->samples.n,
+                             "markers", (json_int_t)data->markers.n, "threads", (json_int_t)threads,
+                             "kernels", ds_kernels_best()->name, "seconds", "notes", "not_done");
     if (json_object_update_new(record, more) == 0)
         return record;
     json_decref(record);

@@ -1,4 +1,5 @@
 /* Commands that work everywhere, and those that several views share. */
+#include "core/ancestry/ancestry.h"
 #include "ui/app.h"
 
 static ds_status show_view(ui_app *app, const char *argument, ds_task *task)
@@ -150,8 +151,48 @@ const ui_command *const ui_page_commands[] = {
 static ds_status set_k(ui_app *app, const char *argument, ds_task *task)
 {
     const ds_range range = app->state.options.k;
-    return ui_choose_number(argument, "K (see --k)", range.low, range.high, &app->state.k, task);
+    const ds_scope *scope = app->model.scope;
+    size_t k = app->state.k;
+    for (size_t before = 0; k != before;) {
+        before = k;
+        DS_TRY(ui_choose_number(argument, "K (see --k)", range.low, range.high, &k, task));
+        if (!scope || ds_scope_has_k(scope, k)) {
+            app->state.k = k;
+            return DS_OK;
+        }
+    }
+    return ds_fail(task, DS_EUSAGE, "No run at K=%zu was imported", k);
 }
+
+/* Stepping wraps around. */
+static ds_status set_run(ui_app *app, const char *argument, ds_task *task)
+{
+    const size_t k = app->state.k;
+    const ds_answer *answer = &app->model.answers[DS_ADMIXTURE][k];
+    uint8_t *run = &app->state.runs[k];
+    if (answer->state != DS_DONE && *run == 0)
+        return ds_fail(task, DS_EUSAGE, "The runs at K=%zu are not ready", k);
+    const size_t n = ds_scope_runs(app->model.scope, k);
+    const size_t best = answer->result ? ds_ancestry_of(answer->result).best_run + 1 : 0;
+    const int step = ui_step_of(argument);
+    size_t number = *run ? *run : best;
+    if (n == 1)
+        return ds_fail(task, DS_EUSAGE, "There is one run at K=%zu", k);
+    if (step)
+        number = (number - 1 + (step > 0 ? 1 : n - 1)) % n + 1;
+    else
+        DS_TRY(ui_choose_number(argument, "The run", 1, n, &number, task));
+    *run = number == best ? 0 : (uint8_t)number;
+    return DS_OK;
+}
+
+const ui_command ui_run_command = {
+    .name = "run",
+    .help = "The previous or next run at this K",
+    .hint = "run",
+    .keys = {{'{', "previous", false}, {'}', "next", false}},
+    .run = set_run,
+};
 
 const ui_command ui_k_command = {
     .name = "k",

@@ -55,24 +55,44 @@ static bool want(ui_app *app, const ds_scope *scope)
     for (size_t k = state->options.k.low; k <= state->options.k.high && !app->printing; k++)
         ui_request(&requests, DS_BADMIXTURE, k);
 
+    for (size_t i = 0; i < requests.n; i++)
+        requests.at[i].run = state->runs[requests.at[i].k];
+
     bool same =
         scope == app->model.scope && n_visible == app->n_visible && requests.n == app->wanted.n;
     for (size_t i = 0; same && i < requests.n; i++)
         same = requests.at[i].analysis == app->wanted.at[i].analysis &&
-               requests.at[i].k == app->wanted.at[i].k;
+               requests.at[i].k == app->wanted.at[i].k &&
+               requests.at[i].run == app->wanted.at[i].run;
     app->wanted = requests;
     app->n_visible = n_visible;
     return same || ds_study_want(app->study, scope, requests.at, requests.n, n_visible);
+}
+
+/* Without genotypes, the view that shows the most of what there is. */
+static ui_view_id fullest_view(const ds_imports *imports)
+{
+    if (imports->pca.name)
+        return imports->n_runs ? UI_OVERVIEW : UI_PCA;
+    return imports->chunks.name ? UI_RESIDUALS : UI_ADMIXTURE;
 }
 
 /* Suits the starting state to the data. */
 static const ds_scope *first_scope(ui_app *app, const ds_dataset *data)
 {
     ui_state *state = &app->state;
+    state->options = ds_options_for(data, &state->options);
+    const ds_range range = state->options.k;
     /* A handful of samples cannot support the middle of the range. */
-    state->k = ds_max(state->options.k.low, ds_min(state->k, data->samples.n / 4));
+    state->k = ds_max(range.low, ds_min((range.low + range.high) / 2, data->samples.n / 4));
+    for (size_t k = range.low, middle = state->k; k <= range.high; k++)
+        if (ds_imported_runs_at(&data->imports, k) &&
+            (k <= middle || !ds_imported_runs_at(&data->imports, state->k)))
+            state->k = k;
+    if (!ds_has_genotypes(data) && !app->printing && state->view == UI_OVERVIEW)
+        state->view = fullest_view(&data->imports);
     state->n_clusters = ds_max(state->k, 2);
-    if (data->samples.pops.levels.n == 0)
+    if (data->samples.pops.levels.n == 0 && (ds_has_genotypes(data) || data->imports.n_runs))
         state->coloring = UI_BY_ANCESTRY;
     return ds_study_scope(app->study, NULL, NULL, data->samples.n, NULL, &state->options);
 }
@@ -95,7 +115,7 @@ ds_status ui_app_update(ui_app *app, ds_task *task)
         return ds_no_memory(task, "the analyses");
     /* Taken first, so that a screen that says nothing is running has every result. */
     app->activity = ds_study_activity(app->study);
-    ui_model_refresh(&app->model, app->study, scope);
+    ui_model_refresh(&app->model, app->study, scope, app->state.runs);
     ds_text_clear(&app->notes);
     ui_model_notes(&app->model, &app->notes);
     return DS_OK;

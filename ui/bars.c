@@ -52,7 +52,9 @@ void ui_draw_header(ui_app *app, int y)
         ui_line_add(&counts, UI_MUTED, "  %s sample%s", ds_count(data->samples.n).text,
                     data->samples.n == 1 ? "" : "s");
     const int end = app->width - 2 - draw_right(app, y, &activity);
-    if (data && end >= 48)
+    if (data && end >= 48 && !ds_has_genotypes(data))
+        ui_line_add(&counts, UI_MUTED, " · no genotypes");
+    else if (data && end >= 48)
         ui_line_add(&counts, UI_MUTED, " · %s markers", ds_count(data->markers.n).text);
     const int counts_width = ui_line_width(grid, &counts);
     int x = 1;

@@ -65,7 +65,7 @@ int ui_choose_word(const char *argument, const char *const *words, int current, 
 /* actions.c */
 extern const ui_command *const ui_global_commands[];
 extern const ui_command *const ui_page_commands[];
-extern const ui_command ui_k_command, ui_order_command, ui_cut_command;
+extern const ui_command ui_k_command, ui_run_command, ui_order_command, ui_cut_command;
 
 /* navigate.c: for any view. Views with a sample axis take the commands "along" it. */
 extern const ui_command ui_move_command, ui_move_along_command, ui_sample_command, ui_zoom_command,

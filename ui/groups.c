@@ -91,7 +91,7 @@ const ui_groups *ui_ancestries(ui_model *model, size_t k)
             if (fit.q[row * k + j] > largest)
                 largest = fit.q[row * k + j], groups->levels[row] = (int32_t)j;
     }
-    return finish(cache, groups, fit.n_samples, "no calls");
+    return finish(cache, groups, fit.n_samples, fit.imported ? "not in the run" : "no calls");
 }
 
 const ui_groups *ui_clusters(ui_model *model, size_t n_clusters)

@@ -18,7 +18,7 @@ void ui_model_set(ui_model *model, ds_request request, ds_answer answer)
     *held = answer;
 }
 
-void ui_model_refresh(ui_model *model, ds_study *study, const ds_scope *scope)
+void ui_model_refresh(ui_model *model, ds_study *study, const ds_scope *scope, const uint8_t *runs)
 {
     if (scope != model->scope)
         ui_model_free(model);
@@ -26,7 +26,7 @@ void ui_model_refresh(ui_model *model, ds_study *study, const ds_scope *scope)
     for (ds_analysis analysis = 0; analysis < DS_N_ANALYSES; analysis++) {
         const ds_range ks = depends_on_k(analysis) ? scope->options.k : (ds_range){0, 0};
         for (size_t k = ks.low; k <= ks.high && analysis != DS_FIT; k++) {
-            const ds_request request = {analysis, k, 0};
+            const ds_request request = {analysis, k, runs[k]};
             ui_model_set(model, request, ds_study_peek(study, scope, request));
         }
     }
@@ -59,6 +59,16 @@ const char *ui_model_caveat(const ui_model *model, ds_analysis analysis, size_t 
         return "preview";
     const ds_result *fit = depends_on_k(analysis) ? ui_model_result(model, DS_ADMIXTURE, k) : NULL;
     return fit && !ds_ancestry_of(fit).converged ? "not converged" : NULL;
+}
+
+bool ui_model_imported(const ui_model *model, ds_analysis analysis, size_t k)
+{
+    const ds_imports *imports = &model->scope->data->imports;
+    if (analysis == DS_PCA)
+        return imports->pca.name != NULL;
+    if (analysis == DS_BADMIXTURE)
+        return imports->chunks.name != NULL;
+    return analysis == DS_ADMIXTURE && ds_imported_runs_at(imports, k) > 0;
 }
 
 ds_roles ui_model_roles(const ui_model *model)

@@ -37,7 +37,8 @@ typedef struct {
     ui_cache caches[UI_N_CACHES];
 } ui_model;
 
-void ui_model_refresh(ui_model *model, ds_study *study, const ds_scope *scope);
+/* `runs` is as in ui_state. */
+void ui_model_refresh(ui_model *model, ds_study *study, const ds_scope *scope, const uint8_t *runs);
 /* Takes over the reference in `answer`. */
 void ui_model_set(ui_model *model, ds_request request, ds_answer answer);
 void ui_model_free(ui_model *model);
@@ -52,6 +53,9 @@ static inline const ds_result *ui_model_result(const ui_model *model, ds_analysi
 const char *ui_model_absence(const ui_model *model, ds_analysis analysis, size_t k);
 /* "preview" or "not converged" where that is so, otherwise NULL. */
 const char *ui_model_caveat(const ui_model *model, ds_analysis analysis, size_t k);
+
+/* Whether the result comes from another program's file, as do the palettes of residuals. */
+bool ui_model_imported(const ui_model *model, ds_analysis analysis, size_t k);
 
 ds_roles ui_model_roles(const ui_model *model);              /* `role` is NULL while unknown */
 int32_t ui_model_row(const ui_model *model, int32_t sample); /* UI_NO_ROW if not in the scope */

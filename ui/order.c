@@ -51,6 +51,50 @@ static void chain(uint32_t *order, size_t n, const double *centre, size_t m)
     }
 }
 
+/* Writes, unless `out` is NULL, what imported results say of a sample, and returns how many numbers
+ * that is: its components, or else its palette, or else its ancestries in one run at each K. */
+static size_t imported_features(const ds_imports *imports, size_t sample, double *out)
+{
+    const ds_imported_chunks *chunks = &imports->chunks;
+    size_t m = imports->pca.n_axes;
+    if (m && out)
+        memcpy(out, imports->pca.scores + sample * m, m * sizeof *out);
+    if (m)
+        return m;
+    if (chunks->name && !chunks->sample_of) {
+        const double *counts = chunks->counts + sample * chunks->n_donors;
+        double total = 0;
+        for (size_t d = 0; d < chunks->n_donors; d++)
+            total += counts[d];
+        for (size_t d = 0; out && d < chunks->n_donors; d++)
+            out[d] = log(counts[d] / total + 1e-3);
+        return chunks->n_donors;
+    }
+    for (size_t k = 2; k <= DS_MAX_K; k++) {
+        const ds_imported_run *run = ds_imported_run_at(imports, k, 0);
+        for (size_t c = 0; out && run && c < k; c++)
+            out[m + c] = fmax(run->q[sample * k + c], 0);
+        m += run ? k : 0;
+    }
+    return m;
+}
+
+/* Stands in for the sketch, to tell which populations are alike. */
+static ds_pca imported_axes(const ds_scope *scope, ds_arena *arena)
+{
+    const ds_imports *imports = &scope->data->imports;
+    const size_t n = scope->n_samples, m = imported_features(imports, 0, NULL);
+    double *scores = DS_NEW(arena, double, n *m + 1), *weights = DS_NEW(arena, double, m + 1);
+    if (arena->failed)
+        return (ds_pca){0};
+    for (size_t row = 0; m && row < n; row++)
+        imported_features(imports, scope->samples[row], scores + row * m);
+    for (size_t j = 0; j < m; j++)
+        weights[j] =
+            imports->pca.name && imports->pca.eigenvalues[j] > 0 ? imports->pca.eigenvalues[j] : 1;
+    return (ds_pca){.n_samples = n, .n_axes = m, .scores = scores, .eigenvalues = weights};
+}
+
 const uint32_t *ui_population_order(ui_model *model)
 {
     const ui_groups *pops = ui_populations(model);
@@ -60,7 +104,7 @@ const uint32_t *ui_population_order(ui_model *model)
     if (cache->value || !pops)
         return cache->value;
     uint32_t *order = identity(&cache->arena, pops->n_keys);
-    const ds_pca pca = sketch ? ds_pca_of(sketch) : (ds_pca){0};
+    const ds_pca pca = sketch ? ds_pca_of(sketch) : imported_axes(model->scope, &cache->arena);
     if (pca.n_axes == 0)
         return ui_cache_keep(cache, order);
     const size_t n = model->scope->pops.levels.n;

@@ -43,10 +43,15 @@ static void fit_display(ui_app *app, const ui_display *display, FILE *out)
 /* What the data cannot support is only noted, unless the view has nothing without it. */
 static ds_status check_answers(const ui_app *app, ds_task *task)
 {
+    const bool partial =
+        !ds_has_genotypes(app->model.scope->data) &&
+        (ui_views[app->state.view]->n_parts ||
+         (app->state.view == UI_ADMIXTURE && ds_scope_has_k(app->model.scope, app->state.k)));
     for (size_t i = 0; i < app->wanted.n; i++) {
         const ds_answer *answer =
             &app->model.answers[app->wanted.at[i].analysis][app->wanted.at[i].k];
-        if (answer->state == DS_FAILED && (i == 0 || answer->status != DS_EUNSUPPORTED))
+        if (answer->state == DS_FAILED &&
+            ((i == 0 && !partial) || answer->status != DS_EUNSUPPORTED))
             return ds_fail(task, answer->status, "%s", answer->message);
     }
     return DS_OK;

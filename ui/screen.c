@@ -26,28 +26,52 @@ static bool draw_view(ui_app *app, ui_view_id view, ui_window window, ui_rect re
     return drawn;
 }
 
+static bool shows_imports(const ui_app *app, ui_view_id view)
+{
+    ui_requests needs = {0};
+    ui_views[view]->needs(&app->state, &needs);
+    return ui_model_imported(&app->model, needs.at[0].analysis, app->state.k);
+}
+
 static void draw_part_title(ui_app *app, ui_view_id view, ui_rect tile)
 {
     ui_line title = {0};
     ui_line_strong(&title, UI_ACCENT, "%d ", (int)view);
     ui_line_strong(&title, UI_PLAIN, "%s ", ui_views[view]->title);
+    if (shows_imports(app, view))
+        ui_line_add(&title, UI_MUTED, "(imported) ");
     ui_grid_fill(&app->grid, (ui_rect){tile.x, tile.y, tile.width, 1}, U'─', ui_ink(UI_FAINT));
     ui_grid_line(&app->grid, tile.x, tile.y, tile.width, &title);
+}
+
+/* Without genotypes, a view that no file can ever fill gives up its place. */
+static int choose_parts(const ui_app *app, const ui_view *view, ui_view_id *parts)
+{
+    const ds_dataset *data = app->model.scope->data;
+    int n = 0;
+    for (size_t i = 0; i < view->n_parts; i++) {
+        const bool is_last_hope = n == 0 && i + 1 == view->n_parts;
+        if (ds_has_genotypes(data) || shows_imports(app, view->parts[i]) || is_last_hope)
+            parts[n++] = view->parts[i];
+    }
+    return n;
 }
 
 /* Two to a row. The caption is the last one's. */
 static bool draw_parts(ui_app *app, const ui_view *view, ui_rect rect, ui_line *caption)
 {
-    const int rows = ((int)view->n_parts + 1) / 2, gap = rect.height > 30,
-              half = (rect.width - 2) / 2;
+    ui_view_id parts[UI_N_VIEWS];
+    const int n = choose_parts(app, view, parts);
+    const int rows = (n + 1) / 2, gap = rect.height > 30, half = (rect.width - 2) / 2;
     bool drawn = true;
-    for (int i = 0; i < (int)view->n_parts; i++) {
+    for (int i = 0; i < n; i++) {
         const int top = (rect.height + gap) * (i / 2) / rows,
                   bottom = (rect.height + gap) * (i / 2 + 1) / rows - gap;
-        ui_rect tile = {rect.x + i % 2 * (rect.width - half), rect.y + top, half, bottom - top};
-        draw_part_title(app, view->parts[i], tile);
+        ui_rect tile = {rect.x + i % 2 * (rect.width - half), rect.y + top,
+                        i % 2 == 0 && i + 1 == n ? rect.width : half, bottom - top};
+        draw_part_title(app, parts[i], tile);
         tile.y++, tile.height--;
-        drawn &= draw_view(app, view->parts[i], (ui_window){0}, tile,
+        drawn &= draw_view(app, parts[i], (ui_window){0}, tile,
                            i == 0 ? &app->hits : &app->other_hits, caption);
     }
     return drawn;

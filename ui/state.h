@@ -24,6 +24,7 @@ typedef struct {
     ui_window windows[UI_N_VIEWS];
 
     size_t k;
+    uint8_t runs[DS_MAX_K + 1]; /* shown at each K, from 1; 0 for the best */
     size_t n_clusters;
     size_t pc_x, pc_y;     /* from 0 */
     int32_t donor;         /* the donor group that the cursor reads; -1 for the sample's own */

@@ -17,6 +17,7 @@ ds_ancestry ds_ancestry_of(const ds_result *result)
                          .q = q.cells,
                          .loglik = ds_result_number(result, "loglik"),
                          .converged = ds_result_number(result, "converged") > 0,
+                         .imported = ds_result_number(result, "imported") > 0,
                          .n_markers = p.rows,
                          .markers = ds_result_table(result, "markers").cells,
                          .p = p.cells,
@@ -43,6 +44,7 @@ static void add_reordered(ds_result *out, const ds_ancestry *run, const size_t *
     ds_result_copy(out, "markers", DS_U32, run->n_markers, 1, run->markers);
     ds_result_set_number(out, "loglik", run->loglik);
     ds_result_set_number(out, "converged", run->converged);
+    ds_result_set_number(out, "imported", run->imported);
 }
 
 void ds_ancestry_add(ds_result *out, const ds_ancestry *run)
@@ -61,7 +63,7 @@ static double column_gap(const ds_ancestry *a, size_t c, const ds_ancestry *b, s
     *n_involved = 0;
     for (size_t i = 0; i < a->n_samples; i++) {
         const double x = a->q[i * a->k + c], y = b->q[i * b->k + d];
-        gap += (x - y) * (x - y);
+        gap += isnan(x + y) ? 0 : (x - y) * (x - y);
         *n_involved += x + y >= 0.1 / (double)b->k;
     }
     return gap;
@@ -92,8 +94,9 @@ static void order_columns(const ds_ancestry *run, const ds_ancestry *below, size
     for (size_t c = 0; c < run->k; c++) {
         double total = 1e-300;
         for (size_t i = 0; i < run->n_samples; i++) {
-            total += run->q[i * run->k + c];
-            place[c] += run->q[i * run->k + c] * (double)i;
+            const double share = isnan(run->q[i * run->k + c]) ? 0 : run->q[i * run->k + c];
+            total += share;
+            place[c] += share * (double)i;
         }
         place[c] /= total;
     }
@@ -104,6 +107,35 @@ static void order_columns(const ds_ancestry *run, const ds_ancestry *below, size
     ds_order(order, run->k, place);
     for (size_t c = 0; c < run->k; c++)
         source[c] = order[c];
+}
+
+void ds_ancestry_add_matched(ds_result *out, const ds_ancestry *run, const ds_ancestry *best)
+{
+    size_t source[DS_MAX_ANCESTRIES] = {0};
+    match_columns(best, run, source);
+    add_reordered(out, run, source);
+    ds_result_copy(out, "run_loglik", DS_F64, best->n_runs, 1, best->run_loglik);
+    ds_result_copy(out, "run_converged", DS_U8, best->n_runs, 1, best->run_converged);
+    ds_result_copy(out, "run_mode", DS_U32, best->n_runs, 1, best->run_mode);
+    ds_result_set_number(out, "best_run", (double)best->best_run);
+}
+
+/* Keys that put first the run that agrees with most others; of those, the most similar to all. */
+static ds_status rank_by_agreement(const ds_ancestry *runs, size_t n_runs, ds_task *task,
+                                   double *keys)
+{
+    size_t columns[DS_MAX_ANCESTRIES] = {0};
+    for (size_t a = 0; a < n_runs; a++) {
+        keys[a] = 0;
+        DS_TRY(ds_task_progress(task, (double)(a * a) / (double)(n_runs * n_runs)));
+        for (size_t b = 0; b < a; b++) {
+            const double similarity = match_columns(&runs[b], &runs[a], columns);
+            const double credit = (similarity > SAME_MODE) + similarity / (double)n_runs;
+            keys[a] -= credit;
+            keys[b] -= credit;
+        }
+    }
+    return DS_OK;
 }
 
 ds_status ds_ancestry_choose(const ds_ancestry *runs, size_t n_runs, const ds_ancestry *below,
@@ -119,10 +151,16 @@ ds_status ds_ancestry_choose(const ds_ancestry *runs, size_t n_runs, const ds_an
         ds_arena_free(&arena);
         return ds_no_memory(task, "aligning runs");
     }
+    bool unranked = false;
     for (size_t r = 0; r < n_runs; r++) {
+        unranked |= runs[r].imported && isnan(runs[r].loglik);
         loglik[r] = runs[r].loglik;
         converged[r] = runs[r].converged;
         keys[r] = -runs[r].loglik;
+    }
+    if (unranked && rank_by_agreement(runs, n_runs, task, keys) != DS_OK) {
+        ds_arena_free(&arena);
+        return DS_ECANCELLED;
     }
     ds_order(rank, n_runs, keys);
     size_t columns[DS_MAX_ANCESTRIES] = {0};

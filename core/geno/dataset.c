@@ -81,6 +81,7 @@ void ds_dataset_free(ds_dataset *data)
     ds_strings_free(&data->markers.ids);
     ds_names_free(&data->markers.chroms);
     ds_geno_free(&data->geno);
+    ds_arena_free(&data->imports.arena);
     ds_strings_free(&data->files);
     ds_text_free(&data->notes);
     free(data->name);

@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/geno/geno.h"
+#include "core/geno/imports.h"
 
 enum { DS_NO_LEVEL = -1 };
 
@@ -57,12 +58,14 @@ typedef struct {
     int64_t position; /* base pairs; 0 if unknown */
     float morgans;    /* 0 if unknown */
     int32_t chrom;    /* index into `chroms` */
+    uint32_t record;  /* its place among the file's variants, skipped ones too */
     char counted, other;
 } ds_marker;
 
 /* Autosomal biallelic SNPs, in the order of the files. */
 typedef struct {
     size_t n, capacity;
+    size_t n_records; /* variants in the file; 0 if there were several files */
     ds_marker *at;
     ds_strings ids;
     ds_names chroms;
@@ -86,8 +89,15 @@ typedef struct {
     ds_markers markers;
     ds_geno geno;
     ds_merge_counts merged;
+    ds_imports imports;
     ds_text notes; /* a line each: what was skipped, guessed or unmatched */
 } ds_dataset;
+
+/* Other programs' results open without them. */
+static inline bool ds_has_genotypes(const ds_dataset *data)
+{
+    return data->markers.n > 0;
+}
 
 void ds_dataset_free(ds_dataset *data); /* accepts NULL and half-built data sets */
 

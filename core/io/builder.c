@@ -142,6 +142,7 @@ ds_status ds_builder_add_record(ds_builder *builder, const ds_input *input, cons
                             ds_count(DS_MAX_RECORDS).text);
     ds_marker marker = {.position = record->position,
                         .morgans = record->morgans,
+                        .record = (uint32_t)builder->n_records,
                         .counted = snp_allele(record->counted),
                         .other = snp_allele(record->other)};
     const bool is_snp = marker.counted && marker.other;

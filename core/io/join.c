@@ -256,6 +256,7 @@ ds_status ds_builder_finish(ds_builder *builder, ds_task *task)
 {
     ds_dataset *data = builder->data;
     const size_t n_records = builder->n_all_records;
+    data->markers.n_records = builder->paths.n == 1 ? n_records : 0;
     if (builder->paths.n > 1)
         DS_TRY(check_markers(builder, task));
     if (!settle_samples(builder))

@@ -224,10 +224,22 @@ static bool holds_sexes(const ds_layout *layout, size_t column)
     return has_values(layout, column + 1);
 }
 
+/* Whether this is a PLINK .fam whose families group the samples. */
+static bool is_grouped_fam(const ds_layout *layout)
+{
+    const ds_sheet *sheet = &layout->sheet;
+    bool is_fam = layout->header == DS_ABSENT && layout->id_column == 1 && sheet->width == 6;
+    for (size_t row = 0; is_fam && row < sheet->n_rows; row++) {
+        const char *sex = ds_sheet_cell(sheet, row, 4);
+        is_fam = strlen(sex) == 1 && strchr("012", *sex);
+    }
+    return is_fam && recurs(sheet, 0, 0);
+}
+
 static size_t find_pop_column(const ds_layout *layout)
 {
     const size_t width = ds_min(layout->sheet.width, DS_MAX_SHEET_COLUMNS), id = layout->id_column;
-    size_t found = DS_ABSENT, best = DS_ABSENT;
+    size_t found = is_grouped_fam(layout) ? 0 : DS_ABSENT, best = DS_ABSENT;
     for (size_t column = 0; column < width; column++) {
         const size_t rank = rank_as_populations(ds_layout_heading(layout, column));
         if (column != id && rank < best) {

@@ -5,6 +5,7 @@
 #include "core/io/formats/sniff.h"
 #include "core/io/join.h"
 #include "core/io/merge.h"
+#include "core/io/results/results.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -291,12 +292,36 @@ static ds_status load_genotypes(const ds_source *source, ds_task *task, ds_datas
     return status;
 }
 
+static bool is_prefix(const char *path)
+{
+    ds_text found = {0};
+    const bool is = genotype_path(path, &found) != path;
+    ds_text_free(&found);
+    return is;
+}
+
+static ds_status load_with_results(const ds_source *source, ds_results *results, ds_task *task,
+                                   ds_dataset **out)
+{
+    ds_task_span(task, 0, 0);
+    DS_TRY(ds_results_find(source, is_prefix, task, results));
+    ds_source others = *source;
+    others.n_paths = results->n_others;
+    others.paths = results->others;
+    DS_TRY(others.n_paths ? load_genotypes(&others, task, out)
+                          : ds_results_load_samples(results, source, task, out));
+    ds_task_span(task, 1, 1);
+    return ds_results_attach(results, source, *out, task);
+}
+
 ds_status ds_load(const ds_source *source, ds_task *task, ds_dataset **out)
 {
     if (source->n_paths == 0)
         return ds_fail(task, DS_EUSAGE, "name a genotype file");
     ds_dataset *data = NULL;
-    ds_status status = load_genotypes(source, task, &data);
+    ds_results results = {0};
+    ds_status status = load_with_results(source, &results, task, &data);
+    ds_results_free(&results);
     ds_task_span(task, 0, 1);
     if (status == DS_OK)
         status = ds_task_progress(task, 1);

@@ -12,7 +12,7 @@ typedef enum { DS_CODES_AUTO, DS_CODES_SEX, DS_CODES_AUTOSOMES } ds_sex_codes;
 /* What the user named. Unused paths are NULL. */
 typedef struct {
     size_t n_paths;
-    const char *const *paths; /* genotype files or their prefixes */
+    const char *const *paths; /* genotype files or their prefixes, and other programs' results */
     size_t n_merged;
     const char *const *merged; /* likewise, each with other samples */
     const char *pops, *keep, *remove;

@@ -19,7 +19,7 @@ ds_badmixture ds_badmixture_of(const ds_result *result)
                            .residuals = residuals.cells};
 }
 
-/* Samples without a palette are rows of zeros here, so they drop out of every sum. */
+/* Samples without a palette or ancestry are rows of zeros here, so they drop out of every sum. */
 typedef struct {
     int n, width, k;
     const int32_t *group;
@@ -78,7 +78,7 @@ static bool regress(const regression *r, const ds_palettes *observed, const doub
 {
     const size_t width = observed->n_groups, k = (size_t)r->k;
     for (size_t i = 0; i < observed->n_samples; i++) {
-        if (!isnan(observed->share[i * width])) {
+        if (!isnan(observed->share[i * width] + q[i * k])) {
             memcpy(r->q + i * k, q + i * k, k * sizeof *q);
             memcpy(r->palettes + i * width, observed->share + i * width, width * sizeof(double));
         }
@@ -91,7 +91,7 @@ static bool regress(const regression *r, const ds_palettes *observed, const doub
         fit(r);
     }
     for (size_t i = 0; i < observed->n_samples * width; i++)
-        if (isnan(observed->share[i]))
+        if (isnan(observed->share[i] + q[i / width * k]))
             r->residuals[i] = NAN;
     return true;
 }

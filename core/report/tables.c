@@ -58,10 +58,18 @@ static void put_sample_rows(ds_writer *writer, const ds_scope *scope,
 void ds_write_samples(ds_writer *writer, const ds_scope *scope, const ds_result *qc,
                       const ds_result *roles)
 {
+    put_header(writer, "id pop call_rate heterozygosity ploidy status reason");
+    for (size_t i = 0; !qc && i < scope->n_samples; i++) {
+        put_sample(writer, scope, i);
+        ds_put_names(writer, "NA NA NA NA");
+        ds_put_text(writer, "no genotypes");
+        ds_end_row(writer);
+    }
+    if (!qc)
+        return;
     const ds_qc quality = ds_qc_of(qc);
     const ds_roles panel = ds_roles_of(roles);
     ds_text reason = {0};
-    put_header(writer, "id pop call_rate heterozygosity ploidy status reason");
     for (size_t i = 0; i < scope->n_samples; i++) {
         ds_text_clear(&reason);
         ds_text_printf(&reason, "%s", ds_role_reason(panel.role[i]));
@@ -181,16 +189,17 @@ void ds_write_ancestry(ds_writer *writer, const ds_scope *scope, const ds_result
 
 void ds_write_runs(ds_writer *writer, const ds_scope *scope, const ds_result *result)
 {
-    (void)scope;
     const ds_ancestry fit = ds_ancestry_of(result);
     for (size_t run = 0; run < fit.n_runs; run++) {
+        const ds_imported_run *source = ds_imported_run_at(&scope->data->imports, fit.k, run);
         ds_put_whole(writer, fit.k);
         ds_put_whole(writer, run + 1);
         ds_put_fixed(writer, fit.run_loglik[run]);
-        ds_put_names(writer, fit.run_converged[run] ? "true" : "false");
+        ds_put_names(writer, source ? "NA" : fit.run_converged[run] ? "true" : "false");
         ds_put_whole(writer, fit.run_mode[run] + 1);
         ds_put_text(writer, NULL);
         ds_put_names(writer, run == fit.best_run ? "true" : "false");
+        ds_put_text(writer, source ? source->name : NULL);
         ds_end_row(writer);
     }
 }

@@ -20,7 +20,7 @@ ds_table_fn ds_write_fst;                                                  /* DS
 
 /* A row for each run of a DS_ADMIXTURE result, so that several K can follow one header. */
 ds_table_fn ds_write_runs;
-#define DS_RUNS_HEADER "k run loglik converged mode cv_error best"
+#define DS_RUNS_HEADER "k run loglik converged mode cv_error best imported"
 
 /* `roles` is the DS_PANEL result, or `qc` again where relatives were not looked for. */
 void ds_write_samples(ds_writer *writer, const ds_scope *scope, const ds_result *qc,

@@ -8,6 +8,7 @@
 #include "core/qc/kinship.h"
 #include "core/qc/prune.h"
 #include "core/qc/qc.h"
+#include "core/study/imported.h"
 
 #include <stdio.h>
 
@@ -83,10 +84,19 @@ static void on_start(const ds_scope *scope, ds_request request, ds_inputs *input
 
 static void on_runs(const ds_scope *scope, ds_request request, ds_inputs *inputs)
 {
-    for (size_t run = 0; run < scope->options.runs; run++)
+    for (size_t run = 0; run < ds_scope_runs(scope, request.k); run++)
         need(inputs, scope, DS_FIT, request.k, run);
-    if (request.k > scope->options.k.low)
-        need(inputs, scope, DS_ADMIXTURE, request.k - 1, 0);
+    size_t below = request.k - 1;
+    while (below >= scope->options.k.low && !ds_scope_has_k(scope, below))
+        below--;
+    if (below >= scope->options.k.low)
+        need(inputs, scope, DS_ADMIXTURE, below, 0);
+}
+
+static void on_best_run(const ds_scope *scope, ds_request request, ds_inputs *inputs)
+{
+    need(inputs, scope, DS_ADMIXTURE, request.k, 0);
+    need(inputs, scope, DS_FIT, request.k, request.run - 1);
 }
 
 /* The request's `k` is the number of groups to take from the tree, or 0 for the labels. */
@@ -117,8 +127,11 @@ static bool has_donors_for(const ds_scope *scope, size_t k)
 static void on_palettes(const ds_scope *scope, ds_request request, ds_inputs *inputs)
 {
     const size_t n_groups = ds_max(FEWEST_TREE_GROUPS, ds_round_up(request.k + 4, 4));
-    need(inputs, scope, DS_ADMIXTURE, request.k, 0);
-    need(inputs, scope, DS_PALETTES, has_donors_for(scope, request.k) ? 0 : n_groups, 0);
+    const ds_imported_chunks *chunks = &scope->data->imports.chunks;
+    const bool can_regroup = ds_has_genotypes(scope->data) && (!chunks->name || chunks->sample_of);
+    need(inputs, scope, DS_ADMIXTURE, request.k, request.run);
+    need(inputs, scope, DS_PALETTES,
+         can_regroup && !has_donors_for(scope, request.k) ? n_groups : 0, 0);
 }
 
 /* Views */
@@ -283,7 +296,7 @@ static ds_status choose_run(const ds_job *job, bool preview)
         if (!job->results[i])
             continue;
         ds_ancestry found = ds_ancestry_of(job->results[i]);
-        const bool finished = found.n_markers > 0;
+        const bool finished = found.n_markers > 0 || found.imported;
         found.n_markers = preview ? 0 : found.n_markers;
         if (job->inputs->at[i].request.analysis == DS_ADMIXTURE)
             below = found;
@@ -309,6 +322,14 @@ static ds_status compute_admixture(const ds_job *job)
 static ds_status preview_admixture(const ds_job *job)
 {
     return choose_run(job, true);
+}
+
+static ds_status compute_other_run(const ds_job *job)
+{
+    const ds_ancestry run = ds_ancestry_of(input(job, DS_FIT));
+    const ds_ancestry best = ds_ancestry_of(input(job, DS_ADMIXTURE));
+    ds_ancestry_add_matched(job->out, &run, &best);
+    return DS_OK;
 }
 
 static ds_status compute_tree(const ds_job *job)
@@ -348,14 +369,19 @@ static ds_status donors_from_tree(const ds_job *job, ds_donors *donors)
     return DS_OK;
 }
 
-static ds_status compute_palettes(const ds_job *job)
+ds_status ds_job_donors(const ds_job *job, ds_donors *donors)
 {
     const ds_factor *pops = &job->scope->pops;
+    *donors = (ds_donors){pops->levels.n, pops->of, (const char *const *)pops->levels.at, false};
+    return job->request.k ? donors_from_tree(job, donors) : DS_OK;
+}
+
+static ds_status compute_palettes(const ds_job *job)
+{
     const ds_view view = whole_view(job);
     const ds_roles roles = ds_roles_of(input(job, DS_PANEL));
-    ds_donors donors = {pops->levels.n, pops->of, (const char *const *)pops->levels.at, false};
-    if (job->request.k)
-        DS_TRY(donors_from_tree(job, &donors));
+    ds_donors donors;
+    DS_TRY(ds_job_donors(job, &donors));
     return ds_paint_groups(&view, &roles, &donors, job->scope->options.mu, job->task, job->out);
 }
 
@@ -402,10 +428,26 @@ const ds_analysis_row ds_analyses[DS_N_ANALYSES] = {
     [DS_PALETTES] = {"palettes", "painting", 1, "mu", .uses_labels = true, .list_inputs = on_groups,
                      .compute = compute_palettes},
     [DS_BADMIXTURE] = {"badmixture", "residuals", 1, "drift-correction", .list_inputs = on_palettes,
-                       .compute = compute_badmixture, .preview = compute_badmixture},
+                       .compute = compute_badmixture, .preview = compute_badmixture,
+                       .is_quick = true},
     [DS_FST] = {"fst", "Fst", 1, "", .uses_labels = true, .list_inputs = on_panel,
                 .compute = compute_fst},
 };
+
+const ds_analysis_row *ds_analysis_row_for(const ds_scope *scope, ds_request request)
+{
+    static const ds_analysis_row other_run = {"other run",
+                                              "admixture",
+                                              1,
+                                              "",
+                                              .list_inputs = on_best_run,
+                                              .compute = compute_other_run,
+                                              .is_quick = true};
+    if (request.analysis == DS_ADMIXTURE && request.run)
+        return &other_run;
+    const ds_analysis_row *imported = ds_imported_row(scope, request);
+    return imported ? imported : &ds_analyses[request.analysis];
+}
 
 const char *ds_analysis_name(ds_analysis analysis)
 {

@@ -30,6 +30,13 @@ typedef struct {
 } ds_job;
 
 typedef struct {
+    struct {
+        const void *bytes;
+        size_t length;
+    } at[3];
+} ds_spans;
+
+typedef struct {
     const char *name;
     const char *label;   /* what progress calls it */
     unsigned version;    /* raise it whenever the result changes */
@@ -39,8 +46,14 @@ typedef struct {
     ds_status (*compute)(const ds_job *job);
     /* Quickly makes what it can from unfinished inputs, or fails. May be NULL. */
     ds_status (*preview)(const ds_job *job);
+    /* What it reads of the imported results, for its key. May be NULL. */
+    void (*list_content)(const ds_scope *scope, ds_request request, ds_spans *content);
+    bool is_quick; /* so it never waits behind other runs */
 } ds_analysis_row;
 
 extern const ds_analysis_row ds_analyses[DS_N_ANALYSES];
+
+/* The row of that table, or the one that stands in for it with these data. */
+const ds_analysis_row *ds_analysis_row_for(const ds_scope *scope, ds_request request);
 
 #endif

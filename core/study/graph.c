@@ -74,7 +74,9 @@ const ds_scope *ds_graph_add_scope(ds_graph *graph, const ds_scope *scope,
         free(own);
         return NULL;
     }
-    own->scope = (ds_scope){scope->data, scope->parent, n, own->samples, pops, scope->options};
+    own->scope =
+        (ds_scope){scope->data,  scope->parent, n,
+                   own->samples, pops,          ds_options_for(scope->data, &scope->options)};
     own->samples_key = mix(data_key, own->samples, n * sizeof(uint32_t));
     own->labels_key = mix((ds_key){0}, pops.of, n * sizeof *pops.of);
     for (size_t level = 0; level < pops.levels.n; level++)
@@ -95,10 +97,10 @@ static bool is_listed(const char *list, const char *name)
 
 static bool find_key(const ds_graph_scope *own, ds_node *node)
 {
-    const ds_analysis_row *row = &ds_analyses[node->request.analysis];
+    const ds_analysis_row *row = node->row;
     ds_text recipe = {0};
-    ds_text_printf(&recipe, "%s %u %zu %zu", row->name, row->version, node->request.k,
-                   node->request.run);
+    ds_text_printf(&recipe, "%s %s %u %zu %zu", ds_analysis_name(node->request.analysis), row->name,
+                   row->version, node->request.k, node->request.run);
     for (const ds_option *option = ds_option_table; option < ds_option_table + ds_n_options;
          option++) {
         if (is_listed(row->options, option->name)) {
@@ -107,6 +109,12 @@ static bool find_key(const ds_graph_scope *own, ds_node *node)
         }
     }
     node->key = mix_text(own->samples_key, ds_text_string(&recipe));
+    ds_spans content = {0};
+    if (row->list_content)
+        row->list_content(&own->scope, node->request, &content);
+    for (size_t i = 0; i < DS_COUNT(content.at); i++)
+        if (content.at[i].length)
+            node->key = mix(node->key, content.at[i].bytes, content.at[i].length);
     if (row->uses_labels)
         node->key = mix(node->key, &own->labels_key, sizeof(ds_key));
     for (size_t i = 0; i < node->n_inputs; i++)
@@ -119,12 +127,14 @@ static bool find_key(const ds_graph_scope *own, ds_node *node)
 static ds_node *make_node(ds_graph *graph, const ds_graph_scope *own, ds_request request)
 {
     ds_inputs inputs = {0};
-    if (ds_analyses[request.analysis].list_inputs)
-        ds_analyses[request.analysis].list_inputs(&own->scope, request, &inputs);
+    const ds_analysis_row *row = ds_analysis_row_for(&own->scope, request);
+    if (row->list_inputs)
+        row->list_inputs(&own->scope, request, &inputs);
     ds_node *node = ds_alloc(1, sizeof *node + inputs.n * sizeof(ds_node *));
     if (!node)
         return NULL;
     *node = (ds_node){.request = request,
+                      .row = row,
                       .scope = &own->scope,
                       .n_inputs = inputs.n,
                       .inputs = (ds_node **)(node + 1)};

@@ -14,6 +14,7 @@ typedef struct ds_node {
     struct ds_node *older;
     ds_key key;
     ds_request request;
+    const ds_analysis_row *row;
     const ds_scope *scope; /* the first that asked */
     size_t n_inputs;
     struct ds_node **inputs;

@@ -20,7 +20,8 @@ const ds_option ds_option_table[] = {
     {"ld-r2", "X", "Prune markers correlated above this; 1 keeps all (auto)", DS_SHARE,
      FIELD(ld_r2), 0, 1},
     {"pcs", "N", "Principal components (10)", DS_WHOLE, FIELD(pcs), 1, DS_MAX_PCS},
-    {"k", "K[-K]", "Numbers of ancestries (2-8)", DS_RANGE, FIELD(k), 1, DS_MAX_K},
+    {"k", "K[-K]", "Numbers of ancestries (2-8, or those of imported results)", DS_RANGE, FIELD(k),
+     1, DS_MAX_K},
     {"runs", "N", "Admixture runs for each K (3)", DS_WHOLE, FIELD(runs), 1, DS_MAX_RUNS},
     {"seed", "N", "Seed of all random choices (1)", DS_WHOLE, FIELD(seed), 0, UINT32_MAX},
     {"mu", "X", "Miscopying rate in painting (auto)", DS_SHARE, FIELD(mu), 0, 0.49},
@@ -104,6 +105,7 @@ ds_status ds_option_set(const ds_option *option, const char *value, ds_options *
     if (!value)
         value = option->kind == DS_FLAG ? "on" : "";
     if (parse(option, value, (char *)&changed + option->offset)) {
+        changed.k_given |= option->offset == FIELD(k);
         *options = changed;
         return DS_OK;
     }

@@ -17,6 +17,7 @@ typedef struct {
     double sample_call_rate, marker_call_rate, maf, ld_r2;
     size_t pcs;
     ds_range k;
+    bool k_given; /* otherwise imported results set the range */
     size_t runs, seed;
     double mu;
     bool drift_correction;

@@ -31,8 +31,10 @@ typedef enum {
 
 typedef struct {
     ds_analysis analysis;
-    size_t k;   /* for DS_START, DS_FIT, DS_ADMIXTURE and DS_BADMIXTURE; otherwise 0 */
-    size_t run; /* for DS_START and DS_FIT, from 0; otherwise 0 */
+    size_t k; /* for DS_START, DS_FIT, DS_ADMIXTURE and DS_BADMIXTURE; otherwise 0 */
+    /* For DS_START and DS_FIT, from 0. For DS_ADMIXTURE and DS_BADMIXTURE, 0 takes the best run and
+     * others take that run, counting from 1, with its columns matched to the best's. */
+    size_t run;
 } ds_request;
 
 /* Some samples of the data with their populations and options. Immutable; owned by the study and
@@ -46,6 +48,11 @@ typedef struct ds_scope {
     ds_factor pops;          /* by row of this scope */
     ds_options options;
 } ds_scope;
+
+/* In imported.c. The options with their defaults suited to the data, as a scope has them. */
+ds_options ds_options_for(const ds_dataset *data, const ds_options *options);
+bool ds_scope_has_k(const ds_scope *scope, size_t k); /* whether it was imported or can be fitted */
+size_t ds_scope_runs(const ds_scope *scope, size_t k);
 
 typedef enum { DS_WAITING, DS_RUNNING, DS_DONE, DS_FAILED } ds_state;
 

@@ -43,9 +43,9 @@ static urgency urgency_of(const ds_study *study, const ds_node *node)
 {
     if (node->wanted != study->generation)
         return UNWANTED;
-    if (node->request.run > 0)
+    if (node->request.run > 0 && !node->row->is_quick)
         return node->visible ? VISIBLE_RERUN : HIDDEN_RERUN;
-    if (node->request.analysis == DS_FIT)
+    if (node->request.analysis == DS_FIT && !node->row->is_quick)
         return node->visible ? VISIBLE_FIT : HIDDEN_FIT;
     return node->visible ? VISIBLE_QUICK : HIDDEN_QUICK;
 }
@@ -121,7 +121,7 @@ static bool is_stale(const ds_node *node)
     bool stale = false;
     for (size_t i = 0; i < node->n_inputs; i++)
         stale |= node->inputs[i]->changed > node->changed;
-    return stale && node->state == DS_WAITING && ds_analyses[node->request.analysis].preview;
+    return stale && node->state == DS_WAITING && node->row->preview;
 }
 
 /* Under the lock. The list may be replaced on the way; the next call then catches up. */
@@ -133,8 +133,7 @@ static void refresh_previews(ds_study *study)
             continue;
         ds_task task = {0};
         ds_result *preview;
-        if (call(study, node, ds_analyses[node->request.analysis].preview, &task, &preview) ==
-            DS_OK)
+        if (call(study, node, node->row->preview, &task, &preview) == DS_OK)
             set_result(study, node, preview);
     }
 }
@@ -142,7 +141,7 @@ static void refresh_previews(ds_study *study)
 static void show_activity(ds_study *study, const ds_node *node, double fraction)
 {
     ds_activity *activity = &study->activity;
-    const char *label = node ? ds_analyses[node->request.analysis].label : "reading";
+    const char *label = node ? node->row->label : "reading";
     activity->busy = true;
     activity->fraction = ds_clamp(fraction, 0, 1);
     if (node && node->request.k && node->request.analysis != DS_PALETTES)
@@ -237,9 +236,8 @@ static void run_node(ds_study *study, ds_node *node, const frame *outer)
     node->state = DS_RUNNING;
     node->task = &task;
     show_activity(study, node, 0);
-    node->status =
-        cause ? ds_fail(&task, cause->status, "%s", cause->message ? cause->message : "")
-              : call(study, node, ds_analyses[node->request.analysis].compute, &task, &result);
+    node->status = cause ? ds_fail(&task, cause->status, "%s", cause->message ? cause->message : "")
+                         : call(study, node, node->row->compute, &task, &result);
     node->task = NULL;
     node->seconds = ds_now() - start - f.lent_seconds;
     node->state = node->status == DS_OK           ? DS_DONE

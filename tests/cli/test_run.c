@@ -97,7 +97,7 @@ TEST(every_analysis_writes_its_files)
         {"pca.eigen.tsv", "pc\teigenvalue\texplained\ttw\tp\n1\t", 4},
         {"admixture.3.tsv", "id\tpop\tq1\tq2\tq3\nA-01\tA\t", 45},
         {"admixture.2.Q", "", 44},
-        {"admixture.tsv", "k\trun\tloglik\tconverged\tmode\tcv_error\tbest\n2\t1\t-", 7},
+        {"admixture.tsv", "k\trun\tloglik\tconverged\tmode\tcv_error\tbest\timported\n2\t1\t-", 7},
         {"tree.nwk", "((", 1},
         {"tree.tsv", "id\tpop\tk2\tk3\t", 45},
         {"paint.chunkcounts.out", "Recipient A-01 A-02 ", 45},

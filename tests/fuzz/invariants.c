@@ -31,7 +31,7 @@ static void check_samples(const ds_samples *samples)
 
 static void check_markers(const ds_markers *markers)
 {
-    FUZZ_ASSERT(markers->n > 0 && markers->ids.n == markers->n);
+    FUZZ_ASSERT(markers->ids.n == markers->n);
     for (size_t m = 0; m < markers->n; m++) {
         const ds_marker *marker = &markers->at[m];
         FUZZ_ASSERT(marker->chrom >= 0 && (size_t)marker->chrom < markers->chroms.n);
@@ -51,6 +51,24 @@ static void check_genotypes(const ds_geno *geno)
     }
 }
 
+static void check_imports(const ds_imports *imports, size_t n)
+{
+    for (size_t r = 0; r < imports->n_runs; r++) {
+        const ds_imported_run *run = &imports->runs[r];
+        FUZZ_ASSERT(run->name && run->k >= 1 && run->k <= DS_MAX_IMPORTED_K);
+        for (size_t i = 0; i < n; i++) {
+            double sum = 0;
+            for (size_t c = 0; c < run->k; c++)
+                sum += run->q[i * run->k + c];
+            FUZZ_ASSERT(isnan(run->q[i * run->k]) || fabs(sum - 1) < 1e-3);
+        }
+    }
+    for (size_t i = 0; i < n * imports->pca.n_axes; i++)
+        FUZZ_ASSERT(!isinf(imports->pca.scores[i]));
+    for (size_t i = 0; i < n * imports->chunks.n_donors; i++)
+        FUZZ_ASSERT(!(imports->chunks.counts[i] < 0) && !isinf(imports->chunks.counts[i]));
+}
+
 ds_status fuzz_load(const ds_source *source, ds_task *task)
 {
     ds_dataset *data = NULL;
@@ -58,6 +76,9 @@ ds_status fuzz_load(const ds_source *source, ds_task *task)
     FUZZ_ASSERT(data->name && data->format && data->files.n > 0);
     FUZZ_ASSERT(data->geno.n_samples == data->samples.n && data->geno.n_markers == data->markers.n);
     check_samples(&data->samples);
+    FUZZ_ASSERT(ds_has_genotypes(data) || data->imports.n_runs || data->imports.pca.name ||
+                data->imports.chunks.name);
+    check_imports(&data->imports, data->samples.n);
     check_markers(&data->markers);
     check_genotypes(&data->geno);
     ds_dataset_free(data);

@@ -321,7 +321,7 @@ TEST(a_part_of_the_data_keeps_its_colours_and_names)
         samples[i] = 4 * (i / 2) + 2 + i % 2;
     const ds_scope *part = ds_study_scope(app.study, app.model.scope, samples, DS_COUNT(samples),
                                           NULL, &app.state.options);
-    ui_model_refresh(&app.model, app.study, part);
+    ui_model_refresh(&app.model, app.study, part, app.state.runs);
     app.wanted.n = 0;
     press("2");
     ck_assert_uint_eq(ink_of("West", 2), ui_color_of(UI_POPULATION, 3));

@@ -10,18 +10,45 @@ static void needs(const ui_state *state, ui_requests *requests)
     ui_request_grouping(requests, state, state->order);
 }
 
-static void describe_runs(const ds_ancestry *fit, ui_line *line)
+static void describe_runs(const ds_ancestry *fit, size_t shown, bool current, ui_line *line)
 {
     size_t n_agreeing = 0;
-    for (size_t run = 0; run < fit->n_runs; run++)
-        n_agreeing += fit->run_mode[run] == 0;
-    if (fit->loglik < 0 && isfinite(fit->loglik))
-        ui_line_add(line, UI_MUTED, "log-likelihood −%s",
+    uint32_t last_mode = 0;
+    for (size_t run = 0; run < fit->n_runs; run++) {
+        n_agreeing += fit->run_mode[run] == fit->run_mode[shown];
+        last_mode = fit->run_mode[run] > last_mode ? fit->run_mode[run] : last_mode;
+    }
+    if (shown != fit->best_run)
+        ui_line_add(line, UI_WARNING, "run %zu", shown + 1);
+    if (fit->loglik < 0 && fit->loglik > -1e18 && (current || fit->imported)) {
+        ui_line_break(line);
+        ui_line_add(line, UI_MUTED, "%s −%s", fit->imported ? "ln P" : "log-likelihood",
                     ds_count((uint64_t)llround(-fit->loglik)).text);
+    }
     if (fit->n_runs < 2)
         return;
     ui_line_break(line);
     ui_line_add(line, UI_MUTED, "found by %zu of %zu runs", n_agreeing, fit->n_runs);
+    if (last_mode > 0) {
+        ui_line_break(line);
+        ui_line_add(line, UI_MUTED, "mode %u of %u", fit->run_mode[shown] + 1, last_mode + 1);
+    }
+}
+
+static size_t shown_run(const ui_state *state, const ds_ancestry *fit)
+{
+    return state->runs[fit->k] ? state->runs[fit->k] - 1U : fit->best_run;
+}
+
+static void add_caption(ui_model *model, const ui_state *state, ui_line *line)
+{
+    const ds_result *result = ui_model_result(model, DS_ADMIXTURE, state->k);
+    const ds_ancestry fit = result ? ds_ancestry_of(result) : (ds_ancestry){0};
+    const ds_imported_run *source =
+        ds_imported_run_at(&model->scope->data->imports, fit.k, shown_run(state, &fit));
+    if (source)
+        ui_line_add(line, UI_MUTED, "K=%zu imported from %s", fit.k, source->name);
+    ui_describe_order(model, state, line);
 }
 
 static void add_fit(ui_model *model, const ui_state *state, ui_scene *scene, size_t k)
@@ -36,24 +63,30 @@ static void add_fit(ui_model *model, const ui_state *state, ui_scene *scene, siz
     panel->absent = ui_model_absence(model, DS_ADMIXTURE, k);
     if (result && scene->cursor != UI_NO_ROW)
         ui_describe_ancestry(fit.q + (size_t)scene->cursor * k, k, &panel->heading);
-    else if (result && panel->current)
-        describe_runs(&fit, &panel->heading);
+    else if (result && (panel->current || fit.imported || state->runs[k]))
+        describe_runs(&fit, shown_run(state, &fit), panel->current, &panel->heading);
 }
 
 static void build(ui_model *model, const ui_state *state, ui_scene *scene)
 {
     const ds_range range = state->options.k;
     const ui_sample_axis *axis = ui_ordered_axis(model, state, false);
-    scene->absent = ui_model_absence(model, DS_ADMIXTURE, range.low);
-    if (!axis || model->answers[DS_ADMIXTURE][range.low].state == DS_FAILED)
+    size_t first = range.low;
+    while (first < range.high && !ds_scope_has_k(model->scope, first))
+        first++;
+    scene->absent = ui_model_absence(model, DS_ADMIXTURE, first);
+    if (!axis || model->answers[DS_ADMIXTURE][first].state == DS_FAILED)
         return;
     scene->samples = *axis;
     for (size_t k = range.low; k <= range.high; k++)
-        add_fit(model, state, scene, k);
+        if (ds_scope_has_k(model->scope, k))
+            add_fit(model, state, scene, k);
+    if (ui_model_imported(model, DS_ADMIXTURE, state->k))
+        scene->role = NULL;
     ui_panel *strip = axis->groups[0].n_shares ? ui_add_population_panel(model, scene, 0.4) : NULL;
     if (strip)
         strip->priority = UI_EXTRA;
-    ui_describe_order(model, state, &scene->caption);
+    add_caption(model, state, &scene->caption);
 }
 
 static void describe(ui_model *model, const ui_state *state, size_t row, ui_line *line)
@@ -83,6 +116,7 @@ static const ui_command *const commands[] = {
                                  {'k', "previous", true},
                                  {'j', "next", true}},
                         .run = set_k},
+    &ui_run_command,
     &ui_order_command,
     &ui_zoom_command,
     &ui_sample_command,
@@ -94,7 +128,9 @@ const ui_view ui_admixture_view = {
     .name = "admixture",
     .title = "Admixture",
     .guide = "Each bar divides a sample among K ancestries, for each K in turn. An ancestry keeps "
-             "its colour from one K to the next, so the new colour shows what splits off.\n\n"
+             "its colour from one K to the next, so the new colour shows what splits off. "
+             "Runs that found the same solution form a mode. The likeliest run is shown or, if "
+             "imported runs have no likelihoods, one of the commonest mode.\n\n"
              "Where samples outnumber columns, a column is the mean of neighbours from one group. "
              "The line below is dotted where that mean hides an unusual sample, and has a ring "
              "under projected samples. Zoom in to see individuals.\n\n"

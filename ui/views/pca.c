@@ -28,10 +28,11 @@ static ui_axis describe_axis(ui_scene *scene, const ds_pca *pca, size_t axis)
     }
     const double margin = high > low ? 0.04 * (high - low) : 1;
     const double percent = 100 * pca->explained[axis];
-    return (ui_axis){
-        .title = ui_scene_text(scene, "PC%zu (%.*f%%)", axis + 1, percent < 1 ? 2 : 1, percent),
-        .low = low - margin,
-        .high = high + margin};
+    return (ui_axis){.title = isnan(percent) ? ui_scene_text(scene, "PC%zu", axis + 1)
+                                             : ui_scene_text(scene, "PC%zu (%.*f%%)", axis + 1,
+                                                             percent < 1 ? 2 : 1, percent),
+                     .low = low - margin,
+                     .high = high + margin};
 }
 
 typedef struct {
@@ -94,6 +95,10 @@ static void add_caption(ui_model *model, const ui_state *state, ui_grouping colo
     else
         ui_line_add(line, UI_MUTED, "Coloured by cluster of the tree");
     ui_line_break(line);
+    if (ui_model_imported(model, DS_PCA, 0)) {
+        ui_line_add(line, UI_MUTED, "imported from %s", model->scope->data->imports.pca.name);
+        return;
+    }
     ui_line_add(line, UI_MUTED, "%s samples fitted", ds_count(roles.n_fitted).text);
     if (roles.n_fitted < roles.n_samples)
         ui_line_add(line, UI_MUTED, ", %s not", ds_count(roles.n_samples - roles.n_fitted).text);
@@ -114,6 +119,8 @@ static void build(ui_model *model, const ui_state *state, ui_scene *scene)
                               groups->levels, groups->n_keys, groups->keys};
     panel->x = describe_axis(scene, &pca, x);
     panel->y = describe_axis(scene, &pca, y);
+    if (ui_model_imported(model, DS_PCA, 0))
+        scene->role = NULL;
     panel->caveat = ui_model_caveat(model, DS_PCA, 0);
     ui_panel_add(scene, panel, (ui_mark){.kind = UI_RULE, .rule = {.vertical = true}});
     ui_panel_add(scene, panel, (ui_mark){.kind = UI_RULE, .rule = {.vertical = false}});
@@ -134,7 +141,9 @@ static void describe(ui_model *model, const ui_state *state, size_t row, ui_line
     const double *scores = pca.scores + row * pca.n_axes;
     ui_line_break(line);
     if (isnan(scores[x]))
-        ui_line_add(line, UI_MUTED, "too few calls to place");
+        ui_line_add(line, UI_MUTED,
+                    ui_model_imported(model, DS_PCA, 0) ? "not in the imported PCA"
+                                                        : "too few calls to place");
     else
         ui_line_add(line, UI_PLAIN, "PC%zu %.4f  PC%zu %.4f", x + 1, scores[x], y + 1, scores[y]);
 }

@@ -156,6 +156,18 @@ static void add_caption(const figure *self, const ui_key *keys, ui_line *line)
                 self->palettes.from_tree ? " than predicted" : " than the bars predict");
 }
 
+static void describe_sources(const ui_model *model, const ui_state *state, ui_line *line)
+{
+    const bool bars = ui_model_imported(model, DS_ADMIXTURE, state->k),
+               palettes = ui_model_imported(model, DS_BADMIXTURE, state->k);
+    if (state->runs[state->k])
+        ui_line_add(line, UI_WARNING, "run %u  ", (unsigned)state->runs[state->k]);
+    if (bars)
+        ui_line_add(line, UI_MUTED, palettes ? "imported, as are the palettes" : "imported");
+    else if (palettes)
+        ui_line_add(line, UI_MUTED, "fitted here; the palettes are imported");
+}
+
 static void build(ui_model *model, const ui_state *state, ui_scene *scene)
 {
     const figure *self = figure_at(model, state->k);
@@ -173,6 +185,8 @@ static void build(ui_model *model, const ui_state *state, ui_scene *scene)
     scene->samples = *axis;
     bars->caveat = ui_model_caveat(model, DS_BADMIXTURE, state->k);
     ui_line_add(&bars->heading, UI_PLAIN, "Ancestry  ");
+    if (scene->cursor == UI_NO_ROW)
+        describe_sources(model, state, &bars->heading);
     if (scene->cursor != UI_NO_ROW)
         ui_describe_ancestry(self->fit.q + (size_t)scene->cursor * state->k, state->k,
                              &bars->heading);
@@ -242,6 +256,7 @@ static const ui_command *const commands[] = {
                         .hint = "palettes",
                         .keys = {{.key = 'p'}},
                         .run = set_palettes},
+    &ui_run_command,
     &ui_sample_command,
     &ui_pan_along_command,
     NULL,

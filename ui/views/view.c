@@ -79,7 +79,8 @@ void ui_describe_order(ui_model *model, const ui_state *state, ui_line *line)
 {
     ui_line_break(line);
     if (!ui_groups_by(model, state, state->order))
-        ui_line_add(line, UI_WARNING, "No %s to order by yet", ui_grouping_names[state->order]);
+        ui_line_add(line, UI_WARNING, "No %s to order by%s", ui_grouping_names[state->order],
+                    ds_has_genotypes(model->scope->data) ? " yet" : "");
     else if (state->order == UI_BY_TREE)
         ui_line_add(line, UI_MUTED, "In the order of the tree");
     else if (state->order == UI_BY_ANCESTRY || !ui_has_labels(model))
