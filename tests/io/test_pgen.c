@@ -202,6 +202,36 @@ TEST(every_record_type_reads_back_at_every_width)
     }
 }
 
+/* Many samples and few take different ways. */
+TEST(kept_samples_keep_their_calls_and_phase)
+{
+    enum { N = 300 };
+    fileset set = write_fileset(N, 1, true);
+    const test_path path = scratch_path("x.pgen"), keep = scratch_path("keep.txt");
+    for (size_t step = 3; step < N; step *= 5) {
+        ds_text list = {0};
+        for (size_t i = 0; i < N; i += step)
+            ds_text_printf(&list, "s%zu\n", i);
+        write_text_file(keep.text, list.bytes);
+        ds_text_free(&list);
+        ds_task task = {0};
+        ds_dataset *data = NULL;
+        const char *paths[] = {path.text};
+        ASSERT_OK(
+            ds_load(&(ds_source){.n_paths = 1, .paths = paths, .keep = keep.text}, &task, &data),
+            &task);
+        ck_assert_uint_lt(data->samples.n, N);
+        for (size_t k = 0; k < data->samples.n; k++) {
+            const uint64_t first =
+                data->geno.phase_slabs ? ds_geno_phase(&data->geno, 0)[k / 64] >> k % 64 & 1 : 0;
+            ck_assert_uint_eq(ds_geno_call(&data->geno, 0, k) + first * FIRST,
+                              set.calls[strtoul(data->samples.ids.at[k] + 1, NULL, 10)]);
+        }
+        ds_dataset_free(data);
+    }
+    free_fileset(&set);
+}
+
 TEST(a_pgen_cut_anywhere_or_lengthened_is_refused)
 {
     fileset set = write_fileset(5, 6, true);
