@@ -30,7 +30,7 @@ struct ds_stream {
     bool may_end; /* what was decoded so far is a whole file */
 
     uint8_t *raw; /* raw[start..end) is read but not decoded */
-    size_t start, end;
+    size_t start, end, capacity;
     uint64_t n_read;
     bool drained;
 
@@ -65,7 +65,7 @@ static ds_status top_up(ds_stream *stream, ds_task *task)
     memmove(stream->raw, stream->raw + stream->start, left);
     stream->start = 0;
     stream->end = left;
-    const size_t room = stream->n_read ? RAW_BYTES - left : FIRST_READ;
+    const size_t room = stream->n_read ? stream->capacity - left : FIRST_READ;
     return read_fully(stream, stream->raw + left, room, task, &stream->end);
 }
 
@@ -228,7 +228,9 @@ ds_status ds_stream_open(ds_input *input, ds_task *task)
         return ds_fail(task, DS_EIO, "cannot open %s: %s", input->path, strerror(errno));
     if (S_ISDIR(facts.st_mode))
         return ds_bad_file(task, input->path, "this is a folder; name a file in it");
-    if (!(stream->raw = ds_alloc(RAW_BYTES, 1)))
+    stream->capacity =
+        S_ISREG(facts.st_mode) && facts.st_size < FIRST_READ ? FIRST_READ : RAW_BYTES;
+    if (!(stream->raw = ds_alloc(stream->capacity, 1)))
         return ds_no_memory(task, "reading a file");
     DS_TRY(top_up(stream, task));
     stream->kind = compression_of(stream->raw, stream->end);
