@@ -84,6 +84,8 @@ static ds_status read_and_write(job *convert, ds_task *task)
     task->pool = ds_pool_new(call->config.threads ? call->config.threads : ds_available_threads());
     cli_hold_signals(task);
     for (const ds_written_file *file = convert->writer->files; file->extension; file++) {
+        if (file->only_populations && data->samples.pops.levels.n == 0)
+            continue;
         FILE *stream = NULL;
         DS_TRY(ds_bundle_begin(convert->bundle, name_of(convert, file).text, task, &stream));
         DS_TRY(file->write(data, stream, task));

@@ -24,8 +24,7 @@ static bool is_autosome(const char *name)
     return true;
 }
 
-/* 0 unless the name is a number. */
-static unsigned long number_of(const char *name)
+unsigned long ds_chromosome_number(const char *name)
 {
     name = ds_chromosome_stem(name);
     return name[strspn(name, "0123456789")] ? 0 : strtoul(name, NULL, 10);
@@ -33,7 +32,7 @@ static unsigned long number_of(const char *name)
 
 static uint8_t code_of(const ds_chromosomes *seen, const char *name)
 {
-    const unsigned long number = number_of(name);
+    const unsigned long number = ds_chromosome_number(name);
     if (seen->has_eigensoft_codes && (number == 90 || number == 91))
         return number == 90 ? MT_CODE : XY_CODE;
     return number >= FIRST_CODE && number <= LAST_CODE ? (uint8_t)number : OTHERS;
@@ -47,7 +46,7 @@ bool ds_chromosomes_place(ds_chromosomes *seen, const char *name, bool is_snp, d
         ds_text_append(&seen->last_name, name, strlen(name));
         seen->last_number = -1;
         seen->last_is_autosome = is_autosome(name);
-        seen->past_26 |= number_of(name) > LAST_CODE && code_of(seen, name) == OTHERS;
+        seen->past_26 |= ds_chromosome_number(name) > LAST_CODE && code_of(seen, name) == OTHERS;
     }
     if (is_snp && seen->last_number < 0)
         seen->last_number =

@@ -15,7 +15,8 @@ typedef struct {
     size_t n_set_aside;
 } ds_chromosomes;
 
-const char *ds_chromosome_stem(const char *name); /* without "chr" */
+const char *ds_chromosome_stem(const char *name);     /* without "chr" */
+unsigned long ds_chromosome_number(const char *name); /* 0 unless the stem is one */
 
 /* Sets *number to the place of `name` in `autosomes`, adding it if need be, or to -1 if the record
  * is not an autosomal SNP. Returns false without memory. */

@@ -1,10 +1,12 @@
 #include "core/io/write_bed.h"
 
-#include "core/base/alloc.h"
+#include "core/io/chunks.h"
+#include "core/io/spelling.h"
 
 #include <endian.h>
-#include <inttypes.h>
-#include <stdlib.h>
+#include <string.h>
+
+enum { BIM_LINE_BYTES = 64 };
 
 /* Moves bit i of the low half to bit 2i. */
 static uint64_t spread(uint64_t x)
@@ -18,84 +20,90 @@ static uint64_t spread(uint64_t x)
 }
 
 /* PLINK's low bit is the complement of plane `one` and its high bit that of `two`. Padding is 0. */
-static void encode_row(const ds_geno *geno, size_t marker, uint64_t *codes)
+static void encode_row(const ds_geno *geno, size_t marker, char *bytes)
 {
     const uint64_t *row = ds_geno_row(geno, marker);
     for (size_t w = 0; w < geno->words; w++) {
         const size_t left = geno->n_samples - 64 * w;
         const uint64_t used = left < 64 ? (UINT64_C(1) << left) - 1 : UINT64_MAX;
         const uint64_t low = ~row[w] & used, high = ~row[geno->words + w] & used;
-        codes[2 * w] = htole64(spread(low) | spread(high) << 1);
-        codes[2 * w + 1] = htole64(spread(low >> 32) | spread(high >> 32) << 1);
+        const uint64_t codes[] = {htole64(spread(low) | spread(high) << 1),
+                                  htole64(spread(low >> 32) | spread(high >> 32) << 1)};
+        memcpy(bytes + w * sizeof codes, codes, sizeof codes);
     }
+}
+
+typedef struct {
+    const ds_dataset *data;
+    size_t rows; /* in a chunk */
+    void (*append)(const ds_dataset *data, size_t marker, ds_text *out);
+} marker_job;
+
+static void compose(void *context, size_t chunk, size_t slot, ds_text *out)
+{
+    (void)slot;
+    const marker_job *job = context;
+    const size_t end = ds_min(job->data->markers.n, (chunk + 1) * job->rows);
+    for (size_t m = chunk * job->rows; m < end; m++)
+        job->append(job->data, m, out);
+}
+
+static ds_status write_markers(marker_job job, FILE *file, ds_task *task)
+{
+    return ds_write_chunks(file, ds_ceil_div(job.data->markers.n, job.rows), compose, &job, task);
+}
+
+static void append_calls(const ds_dataset *data, size_t marker, ds_text *out)
+{
+    const size_t length = ds_ceil_div(data->samples.n, 4);
+    char *bytes = ds_text_room(out, length);
+    if (!bytes)
+        return;
+    encode_row(&data->geno, marker, bytes);
+    out->length += length;
 }
 
 ds_status ds_write_bed(const ds_dataset *data, FILE *file, ds_task *task)
 {
-    const ds_geno *geno = &data->geno;
-    uint64_t *codes = ds_alloc(2 * geno->words, sizeof *codes);
-    if (!codes)
-        return ds_no_memory(task, "a row of genotypes");
     fputs("\x6c\x1b\x01", file);
-    ds_status status = DS_OK;
-    for (size_t j = 0; status == DS_OK && j < geno->n_markers && !ferror(file); j++) {
-        encode_row(geno, j, codes);
-        fwrite(codes, 1, ds_ceil_div(geno->n_samples, 4), file);
-        status = ds_task_progress(task, (double)j / (double)geno->n_markers);
-    }
-    free(codes);
-    return status;
+    const size_t rows = ds_rows_in_chunk(ds_ceil_div(data->samples.n, 4));
+    return write_markers((marker_job){data, rows, append_calls}, file, task);
 }
 
-static void append_field(ds_text *line, const char *name)
+static void append_marker(const ds_dataset *data, size_t m, ds_text *line)
 {
-    const size_t start = line->length;
-    ds_text_append_plain(line, name && *name ? name : "0");
-    for (size_t i = start; i < line->length; i++)
-        if (line->bytes[i] == ' ')
-            line->bytes[i] = '_';
+    const ds_marker *marker = &data->markers.at[m];
+    const ds_alleles alleles = ds_spell_alleles(data, m);
+    const char end[] = {'\t', alleles.counted, '\t', alleles.other, '\n'};
+    ds_append_word(line, data->markers.chroms.at[marker->chrom]);
     ds_text_append(line, "\t", 1);
-}
-
-static ds_status write_lines(const ds_dataset *data, size_t n,
-                             void (*compose)(const ds_dataset *, size_t, ds_text *), FILE *file,
-                             ds_task *task)
-{
-    ds_text line = {0};
-    ds_status status = DS_OK;
-    for (size_t i = 0; status == DS_OK && i < n && !ferror(file); i++) {
-        ds_text_clear(&line);
-        compose(data, i, &line);
-        fputs(ds_text_string(&line), file);
-        status = line.failed ? ds_no_memory(task, "a line of text")
-                             : ds_task_progress(task, (double)i / (double)n);
-    }
-    ds_text_free(&line);
-    return status;
-}
-
-static void compose_marker(const ds_dataset *data, size_t j, ds_text *line)
-{
-    const ds_marker *marker = &data->markers.at[j];
-    append_field(line, data->markers.chroms.at[marker->chrom]);
-    append_field(line, ds_strings_at(&data->markers.ids, j));
-    ds_text_printf(line, "%.7g\t%" PRId64 "\t%c\t%c\n", 100.0 * marker->morgans, marker->position,
-                   marker->counted ? marker->counted : '0', marker->other ? marker->other : '0');
-}
-
-static void compose_sample(const ds_dataset *data, size_t i, ds_text *line)
-{
-    append_field(line, ds_factor_label(&data->samples.pops, i));
-    append_field(line, data->samples.ids.at[i]);
-    ds_text_printf(line, "0\t0\t0\t-9\n");
+    ds_append_word(line, ds_strings_at(&data->markers.ids, m));
+    if (marker->morgans == 0)
+        ds_text_append(line, "\t0\t", 3);
+    else
+        ds_text_printf(line, "\t%.7g\t", 100.0 * marker->morgans);
+    ds_append_whole(line, (uint64_t)marker->position);
+    ds_text_append(line, end, sizeof end);
 }
 
 ds_status ds_write_bim(const ds_dataset *data, FILE *file, ds_task *task)
 {
-    return write_lines(data, data->markers.n, compose_marker, file, task);
+    return write_markers((marker_job){data, ds_rows_in_chunk(BIM_LINE_BYTES), append_marker}, file,
+                         task);
 }
 
 ds_status ds_write_fam(const ds_dataset *data, FILE *file, ds_task *task)
 {
-    return write_lines(data, data->samples.n, compose_sample, file, task);
+    static const ds_name_rules rules = {.forbidden = " ", .reserved = "0"};
+    const ds_samples *samples = &data->samples;
+    ds_names ids = {0}, pops = {0};
+    ds_status status = ds_spell_names(&rules, &samples->ids, "Sample IDs", task, &ids);
+    if (status == DS_OK)
+        status = ds_spell_names(&rules, &samples->pops.levels, "Populations", task, &pops);
+    for (size_t i = 0; status == DS_OK && i < samples->n; i++)
+        fprintf(file, "%s\t%s\t0\t0\t0\t-9\n",
+                samples->pops.of[i] == DS_NO_LEVEL ? "0" : pops.at[samples->pops.of[i]], ids.at[i]);
+    ds_names_free(&ids);
+    ds_names_free(&pops);
+    return status;
 }

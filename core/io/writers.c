@@ -6,7 +6,13 @@
 #include <strings.h>
 
 static const ds_genotype_writer writers[] = {
-    {{{".bed", ds_write_bed}, {".bim", ds_write_bim}, {".fam", ds_write_fam}}},
+    {{{".bed", ds_write_bed, false}, {".bim", ds_write_bim, false}, {".fam", ds_write_fam, false}}},
+    {{{".vcf.gz", ds_write_vcf_gz, false}, {".vcf.gz.pops.tsv", ds_write_vcf_pops, true}}},
+    {{{".vcf", ds_write_vcf, false}, {".vcf.pops.tsv", ds_write_vcf_pops, true}}},
+    {{{".geno", ds_write_geno, false},
+      {".snp", ds_write_snp, false},
+      {".ind", ds_write_ind, false}}},
+    {{{".str", ds_write_structure, false}, {".str.pops.tsv", ds_write_structure_pops, true}}},
 };
 
 const char *ds_writer_extension(size_t index)
