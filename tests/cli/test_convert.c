@@ -60,7 +60,7 @@ TEST(plink_reads_what_is_written)
                      "--keep-allele-order --make-bed --out back"},
         {"plink2", "plink2 --bfile out --allow-extra-chr --make-bed --out back"},
         {"plink2",
-         "plink2 --vcf out.vcf.gz --idspace-to + --allow-extra-chr --make-bed --out back"}};
+         "plink2 --vcf out.vcf.gz --vcf-idspace-to + --allow-extra-chr --make-bed --out back"}};
     for (size_t p = 0; p < DS_COUNT(peers); p++)
         if (run_peer(peers[p][0], peers[p][1]))
             assert_file_is_true("back.bed", 70, 1200);
