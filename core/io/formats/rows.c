@@ -30,8 +30,7 @@ static ds_status read_chunk(void *context, size_t item, size_t slot, ds_task *ta
 ds_status ds_read_rows(const ds_input *input, uint64_t start, size_t row_bytes, ds_put_row_fn put,
                        ds_builder *builder, ds_task *task)
 {
-    const size_t chunk_rows =
-        ds_min(ds_ceil_div(CHUNK_BYTES, row_bytes), ds_max(builder->n_records, 1));
+    const size_t chunk_rows = ds_ceil_div(CHUNK_BYTES, row_bytes);
     rows_job job = {input,
                     start,
                     row_bytes,
