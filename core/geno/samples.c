@@ -21,7 +21,8 @@ typedef struct {
 static origin origin_of(const gathering *job, size_t i)
 {
     const size_t place = job->places ? job->places[i] : i, n_first = job->from[0]->n;
-    return place < n_first ? (origin){0, place} : (origin){1, place - n_first};
+    return place < n_first || job->from[1]->n == 0 ? (origin){0, place}
+                                                   : (origin){1, place - n_first};
 }
 
 static bool gather_factor(const gathering *job, const ds_factor *const from[2], ds_factor *factor)

@@ -97,8 +97,28 @@ static void drop_replaced_columns(ds_samples *samples, size_t n_from_genotypes)
     samples->n_columns = n;
 }
 
-/* Names that differ only in case or a final full stop are probably slips, but only the user knows.
- */
+/* Any Latin letter with an accent becomes '*', whether it is one character or two. */
+static void fold_name(const char *name, ds_text *key)
+{
+    const char *end = name + strlen(name);
+    end -= end > name && end[-1] == '.';
+    ds_text_clear(key);
+    ds_text_append(key, "", 0);
+    uint32_t code;
+    for (size_t size; name < end && (size = ds_utf8_decode(name, (size_t)(end - name), &code));
+         name += size) {
+        const bool is_mark = code >= 0x300 && code < 0x370;
+        key->length -= is_mark && key->length;
+        if (is_mark || (code >= 0xc0 && code < 0x250) || (code >= 0x1e00 && code < 0x1f00))
+            code = '*';
+        else if (code >= 0xff01 && code <= 0xff5e) /* full-width ASCII */
+            code -= 0xff01 - '!';
+        const char ascii = (char)(code >= 'A' && code <= 'Z' ? code - 'A' + 'a' : code);
+        ds_text_append(key, code < 0x80 ? &ascii : name, code < 0x80 ? 1 : size);
+    }
+}
+
+/* Names that fold alike are probably slips, but only the user knows. */
 static bool note_lookalikes(ds_dataset *data)
 {
     const ds_names *names = &data->samples.pops.levels;
@@ -107,10 +127,7 @@ static bool note_lookalikes(ds_dataset *data)
     ds_examples alike = {0};
     bool complete = true;
     for (size_t p = 0; complete && p < names->n; p++) {
-        ds_text_clear(&key);
-        ds_text_append(&key, "", 0);
-        for (const char *c = names->at[p]; *c && strcmp(c, ".") != 0; c++)
-            ds_text_printf(&key, "%c", *c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c);
+        fold_name(names->at[p], &key);
         const size_t n_before = keys.n;
         complete = !key.failed && ds_names_add(&keys, key.bytes) >= 0;
         if (keys.n == n_before)

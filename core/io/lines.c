@@ -180,8 +180,12 @@ bool ds_parse_number(const char *text, char point, double *value)
 
 bool ds_parse_position(const char *text, int64_t *position)
 {
-    double value;
-    if (!ds_parse_number(text, '.', &value) || value > 1e15)
+    int64_t whole = 0;
+    size_t n = 0;
+    for (; n < 15 && text[n] >= '0' && text[n] <= '9'; n++)
+        whole = 10 * whole + (text[n] - '0');
+    double value = (double)whole;
+    if ((n == 0 || text[n]) && (!ds_parse_number(text, '.', &value) || value > 1e15))
         return false;
     *position = value > 0 ? (int64_t)value : 0;
     return true;

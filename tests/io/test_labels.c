@@ -90,3 +90,14 @@ TEST(ambiguous_tables_are_refused_with_the_cause)
     for (size_t c = 0; c < DS_COUNT(cases); c++)
         assert_refused(genotypes().text, table(cases[c][0]).text, cases[c][1]);
 }
+
+TEST(populations_that_only_look_the_same_get_a_warning)
+{
+    const test_path vcf = write_vcf("a\tb\tc\td", "1 1 . A G . . . GT 0/0 0/1 1/1 0/0\n");
+    const test_path table = scratch_path("alike.tsv");
+    write_text_file(table.text, "a\tR\xc3\xado\nb\tRi\xcc\x81o\nc\tFen\nd\t\xef\xbc\xa6"
+                                "en\n");
+    ds_dataset *data = must_load(vcf.text, table.text);
+    assert_noted(data, "yet kept apart: 2");
+    ds_dataset_free(data);
+}

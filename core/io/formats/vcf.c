@@ -1,4 +1,4 @@
-/* VCF text. One thread reads the fixed columns of a batch of lines; all decode the calls. */
+/* VCF text. All threads cut up a batch of lines, one adds its records, and all decode the calls. */
 #include "core/io/format.h"
 #include "core/io/formats/variants.h"
 #include "core/io/lines.h"
@@ -8,8 +8,17 @@
 
 enum { CHROM, POS, ID, REF, ALT, FORMAT = 8, N_FIXED };
 
+enum { LINES_IN_ITEM = 512 };
+
+typedef struct {
+    ds_record record;
+    ds_variant variant;
+} cut_line;
+
 typedef struct {
     ds_lines lines;
+    cut_line *cuts; /* by line */
+    size_t cut_capacity;
     char *heads; /* for each slot, four bytes a sample */
 } vcf_reader;
 
@@ -36,7 +45,8 @@ static ds_status read_format(const ds_input *input, char *format, ds_variant *va
     for (size_t place = 0; (key = ds_next_field(&format, ':')); place++) {
         if (strcmp(key, "GT") == 0) {
             if (place > 0)
-                return ds_bad_input(task, input, "GT must be the first FORMAT field");
+                return ds_bad_line(task, input->path, variant->line,
+                                   "GT must be the first FORMAT field");
             variant->lacks_gt = false;
         } else if (strcmp(key, "DP") == 0) {
             variant->depth_field = place;
@@ -45,13 +55,13 @@ static ds_status read_format(const ds_input *input, char *format, ds_variant *va
     return DS_OK;
 }
 
-static ds_status add_line(ds_variants *vcf, const ds_line *line, ds_task *task)
+static ds_status cut_up(const ds_variants *vcf, const ds_line *line, cut_line *cut, ds_task *task)
 {
-    ds_input *input = vcf->input;
-    input->line = line->number;
+    const ds_input *input = vcf->input;
     if (line->text[0] == '#')
-        return ds_bad_input(
-            task, input, "a header line among the variants. Join VCF files with 'bcftools concat'");
+        return ds_bad_line(
+            task, input->path, line->number,
+            "a header line among the variants. Join VCF files with 'bcftools concat'");
     char *fields[N_FIXED], *rest = line->text, *end = line->text + line->length;
     const size_t n = ds_split(&rest, '\t', fields, N_FIXED);
     if (!rest)
@@ -59,27 +69,48 @@ static ds_status add_line(ds_variants *vcf, const ds_line *line, ds_task *task)
     /* With no line end, a last call of "0" after a diploid one is what remains of "0/1". */
     if (end == input->bytes + input->end && end - rest >= 5 && end[-2] == '\t' &&
         strpbrk(rest, "/|"))
-        return ds_bad_input(task, input, "the file is truncated in its last call");
+        return ds_bad_line(task, input->path, line->number,
+                           "the file is truncated in its last call");
     while (end > rest && (end[-1] == '\t' || end[-1] == ' '))
         end--;
     *end = '\t'; /* so that the last call ends like the others */
 
-    ds_record record = {
+    cut->record = (ds_record){
         .chrom = fields[CHROM], .id = fields[ID], .counted = fields[ALT], .other = fields[REF]};
-    if (!ds_parse_position(fields[POS], &record.position))
-        return ds_bad_input(task, input, "'%.40s' is not a position", fields[POS]);
-    ds_variant variant = {.bytes = rest, .length = (size_t)(end - rest), .line = line->number};
-    DS_TRY(read_format(input, fields[FORMAT], &variant, task));
-    return ds_variants_add(vcf, &record, &variant, task);
+    if (!ds_parse_position(fields[POS], &cut->record.position))
+        return ds_bad_line(task, input->path, line->number, "'%.40s' is not a position",
+                           fields[POS]);
+    cut->variant =
+        (ds_variant){.bytes = rest, .length = (size_t)(end - rest), .line = line->number};
+    return read_format(input, fields[FORMAT], &cut->variant, task);
+}
+
+static ds_status cut_up_some(void *context, size_t item, size_t slot, ds_task *task)
+{
+    (void)slot;
+    const ds_variants *vcf = context;
+    const vcf_reader *reader = vcf->format;
+    const size_t end = ds_min(reader->lines.n, (item + 1) * LINES_IN_ITEM);
+    for (size_t i = item * LINES_IN_ITEM; i < end; i++)
+        DS_TRY(cut_up(vcf, &reader->lines.at[i], &reader->cuts[i], task));
+    return DS_OK;
 }
 
 static ds_status next_batch(ds_variants *vcf, ds_task *task)
 {
-    ds_lines *lines = &((vcf_reader *)vcf->format)->lines;
-    DS_TRY(ds_read_lines(vcf->input, task, lines));
+    vcf_reader *reader = vcf->format;
+    DS_TRY(ds_read_lines(vcf->input, task, &reader->lines));
+    const size_t n = reader->lines.n;
+    if (n == 0)
+        return DS_OK;
+    if (!ds_reserve(&reader->cuts, &reader->cut_capacity, n, sizeof *reader->cuts))
+        return ds_no_memory(task, "variants");
+    DS_TRY(ds_parallel_batch(task, ds_ceil_div(n, LINES_IN_ITEM), cut_up_some, vcf));
     const uint64_t last_line = vcf->input->line;
-    for (size_t i = 0; i < lines->n; i++)
-        DS_TRY(add_line(vcf, &lines->at[i], task));
+    for (const cut_line *cut = reader->cuts; cut < reader->cuts + n; cut++) {
+        vcf->input->line = cut->variant.line;
+        DS_TRY(ds_variants_add(vcf, &cut->record, &cut->variant, task));
+    }
     vcf->input->line = last_line;
     return DS_OK;
 }
@@ -189,6 +220,7 @@ static ds_status read_vcf(ds_input *input, ds_builder *builder, ds_task *task)
     ds_variants vcf = {input, builder, &reader, .next_batch = next_batch, .decode = decode};
     const ds_status status = ds_variants_read(&vcf, task);
     free(reader.lines.at);
+    free(reader.cuts);
     free(reader.heads);
     return status;
 }
