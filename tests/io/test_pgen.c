@@ -130,7 +130,7 @@ static fileset write_fileset(size_t n, size_t m, bool phased)
         uint8_t *calls = set.calls + v * n;
         for (size_t i = 0; i < n; i++)
             calls[i] = v % 2 && ds_random_below(&random, 200)
-                           ? calls[i - n]
+                           ? set.calls[(v - 1) * n + i]
                            : states[ds_random_below(&random, DS_COUNT(states))];
         const unsigned type = draw_type(&random, v, phased);
         const size_t start = records.length;
