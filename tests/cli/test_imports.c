@@ -111,6 +111,9 @@ TEST(donor_samples_are_summed_by_population_as_given)
     ASSERT_ENDS(RUN("run", q.text, counts.text, "--pops", ids.text, "-o", out.text), 0, "");
     assert_written("badmixture.1.residuals.tsv", "Fen\tBay\na\tFen\t0.25\t-0.25\n");
     assert_written("badmixture.1.residuals.tsv", "d\tBay\t-0.25\t0.25\n");
+    put("counts", "Recipient Fen Bay\na 3 1\nb 3 1\nc 1 3\nd 1 3\n");
+    ASSERT_HAS(ASSERT_ENDS(RUN("plot", "residuals", q.text, counts.text), 0, ".ids").out,
+               "with --pops");
 }
 
 REFERENCE_TEST(residuals_equal_those_of_badmixture)

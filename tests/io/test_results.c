@@ -120,7 +120,7 @@ TEST(rows_follow_their_samples_through_keep)
     put("all.Q", THREE_ROWS);
     put("kept.Q", "0.6 0.4\n0.5 0.5\n");
     put("keep", "c\na\n");
-    put("pops.csv", "id,pop\na,Fen\nb,Fen\nc,Bay\n");
+    put("pops.csv", "taxon,pop\na,Fen\nb,Fen\nc,Bay\n");
     for (size_t first = 0; first < 2; first++) {
         ASSERT_OK(load(WORDS("x.vcf", "all.Q", "kept.Q") + first, "pops.csv", "keep"), &task);
         ck_assert_str_eq(data->samples.ids.at[1], "c");

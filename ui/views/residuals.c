@@ -144,6 +144,11 @@ static void add_caption(const figure *self, const ui_key *keys, ui_line *line)
     if (self->palettes.from_tree)
         ui_line_add(line, UI_WARNING, "Donors from the tree");
     ui_line_break(line);
+    if (self->worst == 0 && keys[self->worst_group].count == 0) {
+        ui_line_add(line, UI_WARNING,
+                    "Give each sample's donor group with --pops to compare groups");
+        return;
+    }
     ui_line_add(line, UI_MUTED, "Worst fit: ");
     ui_line_name(line, keys[self->worst_group].color, keys[self->worst_group].name);
     ui_line_add(line, UI_MUTED, " copies %.2g%% %s from ", 100 * fabs(self->worst),

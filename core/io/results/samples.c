@@ -49,6 +49,16 @@ static bool is_ids_file(const ds_sheet *sheet)
     return true;
 }
 
+/* A population may be called "Pop" too, but then it recurs. */
+static bool is_header(const ds_sheet *sheet, size_t row, size_t column)
+{
+    const char *next = ds_sheet_cell(sheet, row, column + 1);
+    bool heads_pops = ds_heads_populations(next);
+    for (size_t other = row + 1; heads_pops && other < sheet->n_rows; other++)
+        heads_pops = strcmp(ds_sheet_cell(sheet, other, column + 1), next) != 0;
+    return heads_pops || ds_heads_ids(ds_sheet_cell(sheet, row, column));
+}
+
 static ds_status list_samples(ds_results *results, const ds_sheet *sheet, const char *path,
                               ds_results_file *table, bool *in_data_order, ds_task *task)
 {
@@ -60,7 +70,7 @@ static ds_status list_samples(ds_results *results, const ds_sheet *sheet, const 
         has_flags || is_one_of(path, (const char *const[]){".ids", ".fam", ".ind", ".psam", NULL});
     for (size_t row = 0; column != DS_ABSENT && row < sheet->n_rows; row++) {
         const char *id = ds_sheet_cell(sheet, row, column);
-        if (sheet->rows[row].commented || (table->n_rows == 0 && ds_heads_ids(id)))
+        if (sheet->rows[row].commented || (table->n_rows == 0 && is_header(sheet, row, column)))
             continue;
         DS_TRY(ds_results_add_text(&table->ids, id, task));
         table->n_rows++;

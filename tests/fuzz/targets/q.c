@@ -1,9 +1,8 @@
 #include "tests/fuzz/fuzz.h"
 
-#define COHORT                                                                                     \
-    FUZZ_NEXT                                                                                      \
-        "##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\ta\tb\n"      \
-        "1\t1\t.\tA\tC\t.\t.\t.\tGT\t0/1\t1/1\n1\t2\t.\tA\tCC\t.\t.\t.\tGT\t0/1\t0/0\n"
+#define HEADER "##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\ta\tb\n"
+#define RECORDS "1\t1\t.\tA\tC\t.\t.\t.\tGT\t0/1\t1/1\n1\t2\t.\tA\tCC\t.\t.\t.\tGT\t0/1\t0/0\n"
+#define COHORT FUZZ_NEXT HEADER RECORDS
 
 static ds_status read_run(const char *const *paths, ds_task *task)
 {
