@@ -60,6 +60,7 @@ static const style styles[] = {
     {"\"\"", ",\"m\"", "\r\n", "\"", "\"", {{",0", ",1", ",2", ",NA"}}},
     {"", "\tm", "\n", "", "", {{"\t0.0", "\t1.0", "\t2.0", "\t"}}},
     {"Title;;\n;;\nsample", ";m", "\n", "", "", {{";0", ";1,0", "; 2", ";-1"}}},
+    {"", ",m", "\n", "", "", {{",0E+00", ",1.000000000000000000e+00", ",2", ",nan"}}},
     {"", "m ", "\n", "", "", {{" 0", " 1", " 2", " NA"}}},
 };
 
@@ -118,7 +119,8 @@ TEST(a_file_cut_within_its_last_line_is_refused)
         ds_text text = {0};
         write_cohort(&styles[s], &text);
         /* "2.0" cut to "2" or "2." loses nothing. */
-        const size_t harmless = strchr(styles[s].calls[0][2], '.') ? 3 : 1;
+        const char *one = styles[s].calls[0][1];
+        const size_t harmless = strchr(one, '.') ? strlen(one) : 1;
         for (size_t lost = harmless + 1; lost < 200; lost += 1 + lost / 8) {
             const test_path path = scratch_path("cohort.txt");
             write_bytes(path.text, text.bytes, text.length - lost);
@@ -190,6 +192,27 @@ TEST(phase_files_keep_haplotypes_and_the_map)
     ck_assert_uint_eq(data->markers.chroms.n, 2);
     ds_dataset_free(data);
     assert_refused(save("y.phase", "4\n2\nP 1 2\n01\n11\n00\n").text, NULL, "3 of 4 haplotypes");
+}
+
+REFERENCE_TEST(a_phase_file_holds_the_haplotypes_of_its_vcf)
+{
+    ds_dataset *data = must_load(reference_path("data/kg_chr20_phased/paint60.phase").text, NULL);
+    ds_dataset *vcf = must_load(reference_path("data/kg_chr20_phased/kg_chr20.vcf.gz").text, NULL);
+    size_t n_wrong = 0;
+    for (size_t m = 0, v = 0; m < data->markers.n; m++, v++) {
+        while (v + 1 < vcf->markers.n && vcf->markers.at[v].position < data->markers.at[m].position)
+            v++;
+        for (size_t i = 0; i < data->samples.n; i++) {
+            const size_t k = (size_t)ds_names_find(&vcf->samples.ids, data->samples.ids.at[i]);
+            n_wrong += ds_geno_call(&data->geno, m, i) != ds_geno_call(&vcf->geno, v, k) ||
+                       (*ds_geno_phase(&data->geno, m) >> i & 1) !=
+                           (ds_geno_phase(&vcf->geno, v)[k / 64] >> k % 64 & 1);
+        }
+    }
+    ck_assert(data->samples.n == 60 && data->markers.n == 6441);
+    ck_assert_uint_eq(n_wrong, 0);
+    ds_dataset_free(data);
+    ds_dataset_free(vcf);
 }
 
 TEST(structure_follows_the_layout_or_a_mainparams_that_fits)

@@ -87,5 +87,7 @@ ds_allele_names ds_name_alleles(uint8_t counted, uint8_t other, bool more)
         return (ds_allele_names){"..", ".."};
     if (counted >= DS_FIRST_CODE || other >= DS_FIRST_CODE)
         return (ds_allele_names){{counted ? '2' : '0'}, {'1'}};
+    /* As an allele's name, '0' would say that it is unknown. */
+    other = other == '0' ? 'O' : other;
     return (ds_allele_names){{(char)(counted ? counted : '0')}, {(char)(other ? other : '0')}};
 }

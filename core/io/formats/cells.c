@@ -1,5 +1,6 @@
 #include "core/io/formats/cells.h"
 
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -83,17 +84,18 @@ bool ds_add_cell(ds_strings *list, ds_cell cell)
 static uint8_t count_symbol(ds_spelling *spelling, ds_cell cell)
 {
     (void)spelling;
-    if (cell.length > 2 && (cell.text[1] == '.' || cell.text[1] == ',')) {
-        while (cell.length > 2 && cell.text[cell.length - 1] == '0')
-            cell.length--;
-        cell.length -= cell.length == 2;
-    }
+    if (cell.length > 2 && (cell.text[1] == '.' || cell.text[1] == ',') &&
+        strspn(cell.text + 2, "0") >= cell.length - 2)
+        cell.length = 1;
     if (cell.length == 1 && *cell.text >= '0' && *cell.text <= '2')
         return (uint8_t)*cell.text;
     if (cell.length == 0 ||
         ds_cell_is(cell, "NA -1 -9 9 NaN . - ? N/A #N/A <NA> null none -1.0 -9.0"))
         return DS_NO_CALL;
-    return DS_BAD_CELL;
+    double value; /* NumPy writes 1.000000000000000000e+00 */
+    const bool whole = cell.length > 3 && ds_cell_number(cell, &value) && value >= 0 &&
+                       value < 2.5 && fabs(value - round(value)) < 1e-9;
+    return whole ? (uint8_t)('0' + lround(value)) : DS_BAD_CELL;
 }
 
 ds_spelling ds_count_spelling(char separator)

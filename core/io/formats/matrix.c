@@ -111,8 +111,8 @@ static ds_status put_markers_in_rows(const matrix *file, ds_task *task)
     for (size_t r = 0; r < grid->calls.n_rows; r++) {
         ds_record record = {.chrom = label(&labels[DS_ROLE_CHROM], r),
                             .id = label(&labels[DS_ROLE_NAME], r),
-                            .counted = spelled ? label(&labels[DS_ROLE_COUNTED], r) : "0",
-                            .other = spelled ? label(&labels[DS_ROLE_OTHER], r) : "0"};
+                            .counted = spelled ? label(&labels[DS_ROLE_COUNTED], r) : "2",
+                            .other = spelled ? label(&labels[DS_ROLE_OTHER], r) : "1"};
         const char *position = label(&labels[DS_ROLE_POSITION], r);
         if (position && !ds_is_missing_value(position) &&
             !ds_parse_position(position, &record.position))
@@ -133,6 +133,8 @@ static ds_status put_markers_in_rows(const matrix *file, ds_task *task)
 static ds_status put_samples_in_rows(const matrix *file, ds_task *task)
 {
     DS_TRY(add_samples(file, &file->labels[DS_ROLE_NAME], file->grid->calls.n_rows, task));
+    memset(file->grid->alleles.second, '2', file->grid->alleles.n);
+    memset(file->grid->alleles.first, '1', file->grid->alleles.n);
     return ds_grid_finish(file->grid, file->input, file->builder, task);
 }
 

@@ -20,8 +20,9 @@ static ds_status add_marker(ds_grid *grid, char *heading, ds_task *task)
     if (other) {
         *other = '\0';
         other += 2;
-        grid->alleles.first[column] =
-            letters.symbol(&letters, (ds_cell){other, strcspn(other, ")")});
+        if (strcmp(other, "0)") != 0)
+            grid->alleles.first[column] =
+                letters.symbol(&letters, (ds_cell){other, strcspn(other, ")")});
     }
     char *counted = strrchr(heading, '_');
     if (counted) {
