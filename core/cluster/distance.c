@@ -1,8 +1,11 @@
 #include "core/cluster/distance.h"
 
+#include "core/base/sort.h"
 #include "core/geno/pairs.h"
+#include "core/qc/roles.h"
 
 #include <math.h>
+#include <string.h>
 
 /* PLINK prints half of this distance to six places. Ward's tree can turn on a tie in the last one,
  * so the same rounding is what gives the tree that PLINK and R give. */
@@ -51,4 +54,66 @@ ds_status ds_distances(const ds_view *view, bool ploidy_neutral, ds_task *task, 
             "%s pairs of samples share no called marker; the tree gives them the mean distance.",
             ds_count(n_unknown).text);
     return DS_OK;
+}
+
+enum { STAND_INS = 10 };
+/* A pair's own distance and its stand-ins' count equally when it shares this many markers. */
+static const double EVEN_OVERLAP = 5000;
+
+static float *between(float *triangle, size_t a, size_t b)
+{
+    return triangle + ds_triangle_index(ds_max(a, b), ds_min(a, b));
+}
+
+typedef struct {
+    uint32_t sample, nearest[STAND_INS];
+} sparse_sample;
+
+static void steady(const ds_view *view, const double *call_rate, const sparse_sample *sparse,
+                   size_t n_sparse, size_t n_stand_ins, float *triangle)
+{
+    for (const sparse_sample *a = sparse; a < sparse + n_sparse; a++) {
+        for (const sparse_sample *b = sparse; b < a; b++) {
+            double expected = 0;
+            for (size_t s = 0; s < n_stand_ins; s++)
+                expected += *between(triangle, a->sample, b->nearest[s]) +
+                            *between(triangle, b->sample, a->nearest[s]);
+            expected /= 2 * (double)n_stand_ins;
+            const double overlap =
+                (double)view->n_markers * call_rate[a->sample] * call_rate[b->sample];
+            float *distance = between(triangle, a->sample, b->sample);
+            *distance =
+                (float)((overlap * *distance + EVEN_OVERLAP * expected) / (overlap + EVEN_OVERLAP));
+        }
+    }
+}
+
+ds_status ds_steady_distances(const ds_view *view, const ds_coverage *coverage, ds_task *task,
+                              float *triangle)
+{
+    const size_t n = view->n_samples;
+    ds_arena arena = {0};
+    uint32_t *fitted = DS_NEW(&arena, uint32_t, n);
+    sparse_sample *sparse = DS_NEW(&arena, sparse_sample, n);
+    double *keys = DS_NEW(&arena, double, n), best_rate = 0;
+    size_t n_fitted = 0, n_sparse = 0;
+    for (uint32_t i = 0; !arena.failed && i < n; i++) {
+        best_rate = fmax(best_rate, coverage->call_rate[i]);
+        if (coverage->role[i] == DS_FITTED)
+            fitted[n_fitted++] = i;
+    }
+    const size_t n_stand_ins = ds_min(STAND_INS, ds_ceil_div(n_fitted, 4));
+    for (uint32_t i = 0; n_fitted && i < n; i++) {
+        if (coverage->role[i] == DS_FITTED || coverage->call_rate[i] > best_rate / 2)
+            continue;
+        for (size_t f = 0; f < n_fitted; f++)
+            keys[fitted[f]] = *between(triangle, i, fitted[f]);
+        ds_sort_by_key(fitted, n_fitted, keys);
+        memcpy(sparse[n_sparse].nearest, fitted, n_stand_ins * sizeof *fitted);
+        sparse[n_sparse++].sample = i;
+    }
+    steady(view, coverage->call_rate, sparse, n_sparse, n_stand_ins, triangle);
+    const bool failed = arena.failed;
+    ds_arena_free(&arena);
+    return failed ? ds_no_memory(task, "distances") : DS_OK;
 }

@@ -16,4 +16,16 @@ static inline size_t ds_triangle_index(size_t i, size_t j)
 DS_MUST_CHECK ds_status ds_distances(const ds_view *view, bool ploidy_neutral, ds_task *task,
                                      float *triangle);
 
+/* By sample, as QC found them. */
+typedef struct {
+    const uint8_t *role;
+    const double *call_rate;
+} ds_coverage;
+
+/* Two sparse samples share so few markers that chance makes some of them neighbours. Draws the
+ * distance of each such pair towards that between one and the fitted samples nearest to the other,
+ * the more so the fewer markers they share. Errors: DS_ENOMEM. */
+DS_MUST_CHECK ds_status ds_steady_distances(const ds_view *view, const ds_coverage *coverage,
+                                            ds_task *task, float *triangle);
+
 #endif

@@ -2,7 +2,6 @@
  * and merge those. Quadratic in time, and the same tree as merging the closest pair each time. */
 #include "core/cluster/ward.h"
 
-#include "core/cluster/distance.h"
 #include "core/cluster/tree.h"
 
 #include <math.h>
@@ -107,14 +106,15 @@ ds_status ds_ward(float *triangle, size_t n_samples, ds_task *task, ds_result *o
     return status;
 }
 
-ds_status ds_ward_tree(const ds_view *view, bool even_ploidy, ds_task *task, ds_result *out)
+ds_status ds_ward_tree(const ds_view *view, const ds_coverage *coverage, ds_task *task,
+                       ds_result *out)
 {
     const size_t n = view->n_samples;
     if (n < 2 || n > DS_MAX_TREE_SAMPLES)
         return ds_fail(task, DS_EUNSUPPORTED, "a tree needs 2 to %s samples; there are %s",
                        ds_count(DS_MAX_TREE_SAMPLES).text, ds_count(n).text);
     const bool mixed =
-        even_ploidy && view->ploidy && memchr(view->ploidy, 1, n) && memchr(view->ploidy, 2, n);
+        coverage && view->ploidy && memchr(view->ploidy, 1, n) && memchr(view->ploidy, 2, n);
     if (mixed)
         ds_note(task, "Samples differ in ploidy, so the tree compares one random allele of each.");
     ds_arena arena = {0};
@@ -122,6 +122,8 @@ ds_status ds_ward_tree(const ds_view *view, bool even_ploidy, ds_task *task, ds_
     ds_task_span(task, 0, 0.85);
     ds_status status = triangle ? ds_distances(view, mixed, task, triangle)
                                 : ds_no_memory(task, "the distances between all samples");
+    if (status == DS_OK && coverage)
+        status = ds_steady_distances(view, coverage, task, triangle);
     ds_task_span(task, 0.85, 1);
     if (status == DS_OK)
         status = ds_ward(triangle, n, task, out);

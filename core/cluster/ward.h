@@ -3,7 +3,7 @@
 #define DS_CLUSTER_WARD_H
 
 #include "core/base/result.h"
-#include "core/geno/view.h"
+#include "core/cluster/distance.h"
 
 /* Every distance is held at once: 5 GB at this size. */
 enum { DS_MAX_TREE_SAMPLES = 50000 };
@@ -13,9 +13,10 @@ enum { DS_MAX_TREE_SAMPLES = 50000 };
 /* Overwrites the lower `triangle` of distances. Errors: DS_ENOMEM, DS_ECANCELLED. */
 DS_MUST_CHECK ds_status ds_ward(float *triangle, size_t n_samples, ds_task *task, ds_result *out);
 
-/* On allele-sharing distance. With `even_ploidy`, a mix of haploid and diploid samples gets the
- * ploidy-neutral distance. Errors: DS_EUNSUPPORTED, DS_ENOMEM, DS_ECANCELLED. */
-DS_MUST_CHECK ds_status ds_ward_tree(const ds_view *view, bool even_ploidy, ds_task *task,
-                                     ds_result *out);
+/* On allele-sharing distance. With `coverage`, a mix of ploidies gets the ploidy-neutral distance,
+ * and distances between sparse samples are steadied. Errors: DS_EUNSUPPORTED, DS_ENOMEM,
+ * DS_ECANCELLED. */
+DS_MUST_CHECK ds_status ds_ward_tree(const ds_view *view, const ds_coverage *coverage,
+                                     ds_task *task, ds_result *out);
 
 #endif

@@ -34,6 +34,13 @@ unsigned ds_kinship_degree(double kinship)
     return degree;
 }
 
+bool ds_spans_enough_for_kinship(const ds_view *view, const ds_markers *markers, ds_arena *arena)
+{
+    enum { FEWEST_BLOCKS = 10 };
+    const ds_view ordered = ds_view_in_genome_order(view, markers, arena);
+    return ds_genome_blocks(&ordered, markers, FEWEST_BLOCKS, arena).n == FEWEST_BLOCKS;
+}
+
 static double fewer_hets(const ds_pair *pair)
 {
     return (double)ds_min(pair->row_hets, pair->column_hets);

@@ -2,7 +2,7 @@
 #ifndef DS_QC_KINSHIP_H
 #define DS_QC_KINSHIP_H
 
-#include "core/geno/view.h"
+#include "core/geno/genome.h"
 #include "core/qc/roles.h"
 
 /* Pairs of the third degree and closer, ordered by first and then second sample. */
@@ -24,6 +24,9 @@ unsigned ds_kinship_degree(double kinship);
  * related are counted in full. Errors: DS_ENOMEM, DS_ECANCELLED. */
 DS_MUST_CHECK ds_status ds_kinship_run(const ds_view *view, const float *frequency, ds_task *task,
                                        ds_result *out);
+
+/* Unrelated samples often share all of a short region. Test `arena->failed`. */
+bool ds_spans_enough_for_kinship(const ds_view *view, const ds_markers *markers, ds_arena *arena);
 
 /* Fills `out` with roles that project enough of the fitted samples to leave no pair of the second
  * degree or closer. Errors: DS_ENOMEM. */

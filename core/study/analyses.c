@@ -233,8 +233,17 @@ static ds_status compute_kinship(const ds_job *job)
 static ds_status compute_panel(const ds_job *job)
 {
     const ds_roles before = ds_roles_of(input(job, DS_QC));
-    const ds_kinship kinship =
+    ds_kinship kinship =
         input(job, DS_KINSHIP) ? ds_kinship_of(input(job, DS_KINSHIP)) : (ds_kinship){0};
+    const ds_view passed = passed_view(job);
+    if (kinship.n_pairs &&
+        !ds_spans_enough_for_kinship(&passed, &job->scope->data->markers, job->arena)) {
+        kinship.n_pairs = 0;
+        ds_note(job->task, "The markers cover too little of the genome to tell relatives from "
+                           "samples that share a haplotype, so nobody is projected for kinship.");
+    }
+    if (job->arena->failed)
+        return ds_no_memory(job->task, "the unrelated set");
     return ds_unrelated_set(&before, &kinship, job->task, job->out);
 }
 
@@ -336,7 +345,9 @@ static ds_status compute_tree(const ds_job *job)
 {
     ds_view view;
     DS_TRY(pruned_view(job, &view));
-    return ds_ward_tree(&view, !job->scope->options.no_qc, job->task, job->out);
+    const ds_roles roles = ds_roles_of(input(job, DS_QC));
+    const ds_coverage coverage = {roles.role, ds_qc_of(input(job, DS_QC)).call_rate};
+    return ds_ward_tree(&view, job->scope->options.no_qc ? NULL : &coverage, job->task, job->out);
 }
 
 static ds_status compute_painting(const ds_job *job)
@@ -412,7 +423,7 @@ const ds_analysis_row ds_analyses[DS_N_ANALYSES] = {
     [DS_PRUNE] = {"prune", "pruning", 1, "no-qc ld-r2", .list_inputs = on_parent,
                   .compute = compute_pruning},
     [DS_KINSHIP] = {"kinship", "kinship", 1, "", .list_inputs = on_qc, .compute = compute_kinship},
-    [DS_PANEL] = {"panel", "kinship", 1, "", .list_inputs = on_kinship, .compute = compute_panel},
+    [DS_PANEL] = {"panel", "kinship", 2, "", .list_inputs = on_kinship, .compute = compute_panel},
     [DS_SKETCH] = {"sketch", "pca", 1, "seed", .list_inputs = on_both, .compute = compute_pca},
     [DS_PCA] = {"pca", "pca", 1, "pcs seed", .list_inputs = on_sketch, .compute = compute_pca,
                 .preview = preview_pca},
@@ -422,7 +433,7 @@ const ds_analysis_row ds_analyses[DS_N_ANALYSES] = {
                 .preview = preview_fit},
     [DS_ADMIXTURE] = {"admixture", "admixture", 1, "", .list_inputs = on_runs,
                       .compute = compute_admixture, .preview = preview_admixture},
-    [DS_TREE] = {"tree", "tree", 1, "no-qc", .list_inputs = on_pruning, .compute = compute_tree},
+    [DS_TREE] = {"tree", "tree", 2, "no-qc", .list_inputs = on_pruning, .compute = compute_tree},
     [DS_PAINT] = {"paint", "painting", 1, "mu", .list_inputs = on_panel,
                   .compute = compute_painting},
     [DS_PALETTES] = {"palettes", "painting", 1, "mu", .uses_labels = true, .list_inputs = on_groups,

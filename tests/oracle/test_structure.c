@@ -173,3 +173,12 @@ REFERENCE_TEST(pruning_keeps_about_as_many_as_plink)
     ASSERT_NEAR(ds_pruned_of(session_get(&s, DS_PRUNE, 0)).n_markers, 600, 60);
     session_close(&s);
 }
+
+REFERENCE_TEST(three_megabases_make_no_relatives_of_unrelated_people)
+{
+    const test_path data = reference_path("data/kg_chr20_phased/paint60.phase");
+    session s;
+    session_open(&s, data.text, NULL, ds_options_default());
+    ck_assert_uint_eq(ds_roles_of(session_get(&s, DS_PANEL, 0)).n_fitted, 60);
+    session_close(&s);
+}
