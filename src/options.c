@@ -126,6 +126,33 @@ SETTER(set_threads)
                    DS_MAX_THREADS, value);
 }
 
+SETTER(set_cache)
+{
+    call->config.cache_folder = value;
+    return *value ? DS_OK : ds_fail(task, DS_EUSAGE, "--cache takes a folder");
+}
+
+SETTER(set_cache_size)
+{
+    static const char units[] = "KMGT";
+    size_t number = 0;
+    const char *rest = read_between(value, 1, 999999, &number);
+    const char *unit =
+        rest && *rest && !rest[1] ? strchr(units, toupper((unsigned char)*rest)) : NULL;
+    if (!unit)
+        return ds_fail(task, DS_EUSAGE, "--cache-size takes a size such as 500M or 8G, not '%s'",
+                       value);
+    call->config.cache_bytes = (uint64_t)number << 10 * (unit - units + 1);
+    return DS_OK;
+}
+
+SETTER(set_no_cache)
+{
+    (void)value, (void)task;
+    call->config.cache = false;
+    return DS_OK;
+}
+
 SETTER(set_size)
 {
     const char *rest = read_between(value, UI_MIN_WIDTH, UI_MAX_SIDE, &call->display.width);
@@ -156,11 +183,6 @@ SETTER(set_color)
     size_t index;
     DS_TRY(cli_choose(color_mode_name, "--color", value, task, &index));
     call->display.color = (ui_color_mode)index;
-    return DS_OK;
-}
-
-SETTER(set_nothing)
-{
     return DS_OK;
 }
 
@@ -199,9 +221,11 @@ static const cli_option after[] = {
     {"ascii", NULL, "Draw with ASCII characters only", "Drawing", DRAWING, 0, set_ascii},
     {"color", "WHEN", "auto, always or never (auto)", "Drawing", DRAWING, 0, set_color},
     {"threads", "N", "Threads (all that the process may use)", "General", ALL, 0, set_threads},
-    {"cache", "DIR", "No effect: results are not stored between commands", "General", ALL, 0,
-     set_nothing},
-    {"no-cache", NULL, "No effect, likewise", "General", ALL, 0, set_nothing},
+    {"cache", "DIR", "Where results persist ($XDG_CACHE_HOME/demescope)", "General", ALL, 0,
+     set_cache},
+    {"cache-size", "SIZE", "The most that stored results may take, as 500M or 8G (2G)", "General",
+     ALL, 0, set_cache_size},
+    {"no-cache", NULL, "Neither read nor store anything", "General", ALL, 0, set_no_cache},
     {"help", NULL, "Show this help", "General", ALL, 'h', set_help},
     {"version", NULL, "Show the version", "General", ALL, 0, set_version},
 };

@@ -112,7 +112,8 @@ static ds_status check_operands(cli_call *call, ds_task *task)
 
 ds_status cli_parse(int argc, char **argv, cli_call *call, ds_task *task)
 {
-    *call = (cli_call){.argc = argc, .argv = argv, .options = ds_options_default()};
+    *call = (cli_call){
+        .argc = argc, .argv = argv, .options = ds_options_default(), .config.cache = true};
     if (!(call->operands = ds_alloc(2 * (size_t)argc + 1, sizeof *call->operands)))
         return ds_no_memory(task, "the arguments");
     call->source.merged = call->merged = call->operands + argc + 1;

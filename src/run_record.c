@@ -13,11 +13,11 @@ json_t *cli_run_record(const cli_call *call, const cli_batch *batch)
     const ds_dataset *data = batch->scope->data;
     const size_t threads = call->config.threads ? call->config.threads : ds_available_threads();
     json_t *record = cli_record(call);
-    json_t *more = json_pack("{so so sI sI sI ss s{} s[] s[]}", "options",
-                             ds_json_options(&batch->scope->options), "inputs",
-                             ds_json_files(&data->files), "samples", (json_int_t)data->samples.n,
-                             "markers", (json_int_t)data->markers.n, "threads", (json_int_t)threads,
-                             "kernels", ds_kernels_best()->name, "seconds", "notes", "not_done");
+    json_t *more = json_pack(
+        "{so so sI sI sI ss s{} s[] s[] s[]}", "options", ds_json_options(&batch->scope->options),
+        "inputs", ds_json_files(&data->files), "samples", (json_int_t)data->samples.n, "markers",
+        (json_int_t)data->markers.n, "threads", (json_int_t)threads, "kernels",
+        ds_kernels_best()->name, "seconds", "computed", "notes", "not_done");
     if (json_object_update_new(record, more) == 0)
         return record;
     json_decref(record);
@@ -26,6 +26,7 @@ json_t *cli_run_record(const cli_call *call, const cli_batch *batch)
 
 typedef struct {
     json_t *seconds;
+    bool computed[DS_N_ANALYSES]; /* and not all taken from the cache */
     ds_names notes;
 } tally;
 
@@ -40,6 +41,7 @@ static void visit(void *context, ds_request request, const ds_answer *answer)
     tally *sums = context;
     const ds_analysis analysis = request.analysis == DS_FIT ? DS_ADMIXTURE : request.analysis;
     add_seconds(sums->seconds, ds_analysis_name(analysis), answer->seconds);
+    sums->computed[analysis] |= !answer->cached;
     cli_print_notes(ds_result_text(answer->result, "notes"), &sums->notes);
 }
 
@@ -48,6 +50,10 @@ void cli_run_record_finish(json_t *record, const cli_batch *batch)
     tally sums = {.seconds = json_object_get(record, "seconds")};
     add_seconds(sums.seconds, "reading", batch->reading_seconds);
     ds_study_each_done(batch->study, visit, &sums);
+    for (ds_analysis analysis = 0; analysis < DS_N_ANALYSES; analysis++)
+        if (sums.computed[analysis])
+            json_array_append_new(json_object_get(record, "computed"),
+                                  json_string(ds_analysis_name(analysis)));
     for (size_t i = 0; i < sums.notes.n; i++)
         json_array_append_new(json_object_get(record, "notes"), ds_json_text(sums.notes.at[i]));
     ds_names_free(&sums.notes);

@@ -70,6 +70,9 @@ void ds_result_set_number(ds_result *result, const char *name, double value)
 
 void ds_result_set_text(ds_result *result, const char *name, const char *text)
 {
+    for (size_t i = 0; i < result->n_tables; i++)
+        if (strcmp(result->tables[i].name, name) == 0)
+            result->tables[i] = result->tables[--result->n_tables];
     ds_result_copy(result, name, DS_U8, 1, strlen(text) + 1, text);
 }
 

@@ -37,6 +37,7 @@ void *ds_result_copy(ds_result *result, const char *name, ds_type type, size_t r
 /* Adds a copy of every table of `source` but its notes. */
 void ds_result_copy_tables(ds_result *result, const ds_result *source);
 void ds_result_set_number(ds_result *result, const char *name, double value);
+/* Replaces any earlier text of that name. */
 void ds_result_set_text(ds_result *result, const char *name, const char *text);
 
 /* An absent table has no rows and NULL cells; an absent number is NaN and absent text is "". */

@@ -2,7 +2,9 @@
 
 #include "core/base/alloc.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 bool ds_factor_init(ds_factor *factor, const char *const *labels, size_t n)
 {
@@ -70,6 +72,12 @@ bool ds_markers_keep(ds_markers *markers, const uint32_t *places, size_t n)
     markers->chroms = chroms;
     markers->n = markers->ids.n = n;
     return complete;
+}
+
+void ds_dataset_set_format(ds_dataset *data, const char *name)
+{
+    const bool mixed = data->format[0] && strcmp(data->format, name) != 0;
+    snprintf(data->format, sizeof data->format, "%s", mixed ? "mixed" : name);
 }
 
 void ds_dataset_free(ds_dataset *data)

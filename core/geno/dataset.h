@@ -81,10 +81,11 @@ typedef struct {
     size_t ambiguous, mismatched, repeated; /* dropped */
 } ds_merge_counts;
 
+/* core/store/snapshot.c lists every member. */
 typedef struct {
-    char *name;         /* the first file, without its folder */
-    const char *format; /* static text, such as "PLINK bed" */
-    ds_strings files;   /* the path of every file that was read, companions and labels too */
+    char *name;       /* the first file, without its folder */
+    char format[40];  /* such as "PLINK bed" */
+    ds_strings files; /* the path of every file that was read, companions and labels too */
     ds_samples samples;
     ds_markers markers;
     ds_geno geno;
@@ -98,6 +99,9 @@ static inline bool ds_has_genotypes(const ds_dataset *data)
 {
     return data->markers.n > 0;
 }
+
+/* A second, different format makes it "mixed". */
+void ds_dataset_set_format(ds_dataset *data, const char *name);
 
 void ds_dataset_free(ds_dataset *data); /* accepts NULL and half-built data sets */
 

@@ -193,7 +193,7 @@ static ds_status read_genotypes(ds_builder *builder, const char *path, ds_input 
         return ds_no_memory(task, "file names");
     const ds_format *format = formats[f];
     DS_TRY(ds_follow_layout(builder->source->layout, &format, task));
-    data->format = !data->format || data->format == format->name ? format->name : "mixed";
+    ds_dataset_set_format(data, format->name);
     ds_reader_span(task, 0, 1);
     DS_TRY(format->read(input, builder, task));
     return ds_builder_end_file(builder, task);

@@ -214,7 +214,7 @@ ds_status ds_simulate(const ds_scenario *scenario, uint64_t seed, ds_task *task,
     ds_dataset *data = out->data;
     if (!data || !out->q || !(data->name = strdup("simulated")))
         return ds_no_memory(task, "the simulation");
-    data->format = "simulated";
+    ds_dataset_set_format(data, "simulated");
     ds_geno_init(&data->geno, n);
     /* Pages are granted before they exist, so too large a cohort would end in a kill. */
     const double bytes = 16.0 * (double)data->geno.words * (double)scenario->n_markers;

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <xxhash.h>
 
 typedef struct {
     ds_request request;
@@ -18,19 +17,6 @@ struct ds_graph_scope {
     uint32_t samples[];
 };
 
-static ds_key mix(ds_key key, const void *bytes, size_t length)
-{
-    const XXH128_hash_t part = XXH3_128bits(bytes, length);
-    const uint64_t both[] = {key.low, key.high, part.low64, part.high64};
-    const XXH128_hash_t hash = XXH3_128bits(both, sizeof both);
-    return (ds_key){hash.low64, hash.high64};
-}
-
-static ds_key mix_text(ds_key key, const char *text)
-{
-    return mix(key, text, strlen(text));
-}
-
 static ds_key mix_markers(ds_key key, const ds_marker *markers, size_t n)
 {
     uint64_t fields[DS_SLAB_ROWS][2]; /* the struct's padding is not ours to read */
@@ -40,19 +26,20 @@ static ds_key mix_markers(ds_key key, const ds_marker *markers, size_t n)
         fields[j][0] = (uint64_t)markers[j].position;
         fields[j][1] = (uint64_t)morgans << 32 | (uint32_t)markers[j].chrom;
     }
-    return mix(key, fields, n * sizeof fields[0]);
+    return ds_key_mix(key, fields, n * sizeof fields[0]);
 }
 
 ds_key ds_data_key(const ds_dataset *data)
 {
     const ds_geno *geno = &data->geno;
-    ds_key key = mix((ds_key){0}, data->samples.ploidy, data->samples.n);
+    ds_key key = ds_key_mix((ds_key){0}, data->samples.ploidy, data->samples.n);
     for (size_t j = 0; j < geno->n_markers; j += DS_SLAB_ROWS) {
         const size_t n = ds_min(DS_SLAB_ROWS, geno->n_markers - j),
                      plane = n * geno->words * sizeof(uint64_t);
-        key = mix_markers(mix(key, ds_geno_row(geno, j), 2 * plane), data->markers.at + j, n);
+        key =
+            mix_markers(ds_key_mix(key, ds_geno_row(geno, j), 2 * plane), data->markers.at + j, n);
         if (geno->phase_slabs)
-            key = mix(key, ds_geno_phase(geno, j), plane);
+            key = ds_key_mix(key, ds_geno_phase(geno, j), plane);
     }
     return key;
 }
@@ -77,10 +64,10 @@ const ds_scope *ds_graph_add_scope(ds_graph *graph, const ds_scope *scope,
     own->scope =
         (ds_scope){scope->data,  scope->parent, n,
                    own->samples, pops,          ds_options_for(scope->data, &scope->options)};
-    own->samples_key = mix(data_key, own->samples, n * sizeof(uint32_t));
-    own->labels_key = mix((ds_key){0}, pops.of, n * sizeof *pops.of);
+    own->samples_key = ds_key_mix(data_key, own->samples, n * sizeof(uint32_t));
+    own->labels_key = ds_key_mix((ds_key){0}, pops.of, n * sizeof *pops.of);
     for (size_t level = 0; level < pops.levels.n; level++)
-        own->labels_key = mix_text(own->labels_key, pops.levels.at[level]);
+        own->labels_key = ds_key_mix_text(own->labels_key, pops.levels.at[level]);
     own->older = graph->scopes;
     graph->scopes = own;
     return &own->scope;
@@ -108,17 +95,17 @@ static bool find_key(const ds_graph_scope *own, ds_node *node)
             ds_option_format(option, &own->scope.options, &recipe);
         }
     }
-    node->key = mix_text(own->samples_key, ds_text_string(&recipe));
+    node->key = ds_key_mix_text(own->samples_key, ds_text_string(&recipe));
     ds_spans content = {0};
     if (row->list_content)
         row->list_content(&own->scope, node->request, &content);
     for (size_t i = 0; i < DS_COUNT(content.at); i++)
         if (content.at[i].length)
-            node->key = mix(node->key, content.at[i].bytes, content.at[i].length);
+            node->key = ds_key_mix(node->key, content.at[i].bytes, content.at[i].length);
     if (row->uses_labels)
-        node->key = mix(node->key, &own->labels_key, sizeof(ds_key));
+        node->key = ds_key_mix(node->key, &own->labels_key, sizeof(ds_key));
     for (size_t i = 0; i < node->n_inputs; i++)
-        node->key = mix(node->key, &node->inputs[i]->key, sizeof(ds_key));
+        node->key = ds_key_mix(node->key, &node->inputs[i]->key, sizeof(ds_key));
     const bool complete = !recipe.failed;
     ds_text_free(&recipe);
     return complete;
@@ -144,7 +131,7 @@ static ds_node *make_node(ds_graph *graph, const ds_graph_scope *own, ds_request
                         ds_graph_node(graph, inputs.at[i].scope, inputs.at[i].request)) != NULL;
     complete = complete && find_key(own, node);
     ds_node *same = complete ? graph->newest : NULL;
-    while (same && (same->key.low != node->key.low || same->key.high != node->key.high))
+    while (same && !ds_key_equal(same->key, node->key))
         same = same->older;
     if (!complete || same) {
         free(node);

@@ -2,17 +2,12 @@
 #ifndef DS_STUDY_GRAPH_H
 #define DS_STUDY_GRAPH_H
 
+#include "core/store/key.h"
 #include "core/study/analyses.h"
-
-/* A hash of the data, samples, options, labels, inputs and method version that a result rests on.
- */
-typedef struct {
-    uint64_t low, high;
-} ds_key;
 
 typedef struct ds_node {
     struct ds_node *older;
-    ds_key key;
+    ds_key key; /* of the data, samples, options, labels, inputs and versions that it rests on */
     ds_request request;
     const ds_analysis_row *row;
     const ds_scope *scope; /* the first that asked */
@@ -27,7 +22,7 @@ typedef struct ds_node {
     double seconds;
     uint64_t changed; /* when the result last did, on the study's own clock */
     uint64_t wanted;  /* the last list of wanted results that it was needed for */
-    bool visible;
+    bool visible, looked_up, cached;
     ds_task *task; /* while it runs */
 } ds_node;
 

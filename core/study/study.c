@@ -12,6 +12,7 @@ static const char NO_MEMORY[] = "not enough memory";
 static void free_parts(ds_study *study)
 {
     ds_pool_free(study->pool);
+    ds_store_free(study->store);
     ds_graph_free(&study->graph);
     ds_dataset_free(study->data);
     ds_text_free(&study->reading_task.notes);
@@ -30,6 +31,11 @@ ds_status ds_study_open(const ds_source *source, const ds_study_config *config, 
     study->source = source;
     study->config = *config;
     study->pool = ds_pool_new(config->threads ? config->threads : ds_available_threads());
+    if (config->cache &&
+        ds_store_open(config->cache_folder,
+                      config->cache_bytes ? config->cache_bytes : DS_DEFAULT_CACHE_BYTES,
+                      &study->store_task, &study->store) != DS_OK)
+        study->store = NULL;
     study->reading = DS_RUNNING;
     study->generation = 1;
     study->activity = (ds_activity){.busy = true, .label = "reading"};
@@ -87,12 +93,18 @@ void ds_study_free(ds_study *study)
     free_parts(study);
 }
 
+const char *ds_study_saved_folder(const ds_study *study)
+{
+    return study->store ? ds_store_saved_folder(study->store) : NULL;
+}
+
 ds_answer ds_study_data(ds_study *study, const ds_dataset **data)
 {
     pthread_mutex_lock(&study->lock);
-    const ds_answer answer = {study->reading, NULL, study->reading_status,
-                              study->reading == DS_FAILED ? study->reading_task.message : "",
-                              study->reading_seconds};
+    const ds_answer answer = {
+        study->reading,         NULL,
+        study->reading_status,  study->reading == DS_FAILED ? study->reading_task.message : "",
+        study->reading_seconds, false};
     if (study->reading == DS_DONE)
         *data = study->data;
     pthread_mutex_unlock(&study->lock);
@@ -151,8 +163,9 @@ static ds_answer answer_of(const ds_node *node)
     if (!node)
         return (ds_answer){.state = DS_FAILED, .status = DS_ENOMEM, .message = NO_MEMORY};
     const char *message = node->message ? node->message : node->state == DS_FAILED ? NO_MEMORY : "";
-    return (ds_answer){node->state, ds_result_retain(node->result), node->status, message,
-                       node->seconds};
+    return (ds_answer){node->state,   ds_result_retain(node->result),
+                       node->status,  message,
+                       node->seconds, node->cached};
 }
 
 ds_answer ds_study_peek(ds_study *study, const ds_scope *scope, ds_request request)

@@ -64,6 +64,7 @@ typedef struct {
     ds_status status;    /* if DS_FAILED: DS_EUNSUPPORTED means that the data cannot support it */
     const char *message; /* if DS_FAILED: why; valid until the study is freed */
     double seconds;      /* if DS_DONE: spent on this analysis, without its inputs */
+    bool cached;         /* if DS_DONE: it was read from the cache */
 } ds_answer;
 
 typedef struct {
@@ -80,6 +81,11 @@ typedef struct {
      * progress; never when idle. It must not call the study. May be NULL. */
     void (*wake)(void *context);
     void *context;
+    /* With `cache`, results persist: see core/store/store.h. One that cannot be used costs a note.
+     */
+    bool cache;
+    const char *cache_folder; /* NULL for the default */
+    uint64_t cache_bytes;     /* 0 for the default */
 } ds_study_config;
 
 /* Starts the worker, which begins to read `source`; that is borrowed until the study is freed.
@@ -87,6 +93,9 @@ typedef struct {
 DS_MUST_CHECK ds_status ds_study_open(const ds_source *source, const ds_study_config *config,
                                       ds_task *task, ds_study **out);
 void ds_study_free(ds_study *study); /* cancels and joins the worker; accepts NULL */
+
+/* The private folder for what the user makes, which is never evicted. NULL without a cache. */
+const char *ds_study_saved_folder(const ds_study *study);
 
 /* How reading went. The answer holds no result; *data is set when it is DS_DONE. */
 ds_answer ds_study_data(ds_study *study, const ds_dataset **data);

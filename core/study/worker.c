@@ -3,6 +3,8 @@
  * inside that call, and the first then goes on with nothing lost. */
 #include "core/study/worker.h"
 
+#include "core/store/snapshot.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +12,8 @@
 static const double WAKE_SECONDS = 0.1;
 /* Previews take at most about this share of the worker's time. */
 static const double PREVIEW_SHARE = 0.1;
+/* Data that take this long to read are kept in the cache. */
+static const double SNAPSHOT_SECONDS = 0.15;
 enum { MOST_NESTED = 4 };
 
 /* Visible work comes before other work, and within each a rough fit at every K before any long one.
@@ -87,6 +91,55 @@ static void set_result(ds_study *study, ds_node *node, const ds_result *result)
     node->changed = ++study->clock;
 }
 
+/* Takes the node's result from the cache if it is there. Under the lock, which it lets go of. */
+static bool recall(ds_study *study, ds_node *node)
+{
+    node->looked_up = true;
+    if (!study->store)
+        return false;
+    const double start = ds_now();
+    pthread_mutex_unlock(&study->lock);
+    ds_result *result = ds_result_new();
+    const bool found = result && ds_store_read(study->store, node->key, ds_result_layout, result);
+    pthread_mutex_lock(&study->lock);
+    if (!found) {
+        ds_result_release(result);
+        return false;
+    }
+    node->state = DS_DONE;
+    node->cached = true;
+    node->seconds = ds_now() - start;
+    set_result(study, node, result);
+    return true;
+}
+
+/* Under the lock. True if anything was found. The list may be replaced on the way. */
+static bool recall_wanted(ds_study *study)
+{
+    bool found = false;
+    for (size_t i = 0; !study->closing && i < study->n_wanted; i++)
+        if (!study->wanted[i]->looked_up && study->wanted[i]->state == DS_WAITING)
+            found |= recall(study, study->wanted[i]);
+    return found;
+}
+
+static void note_cache_failure(const ds_study *study, ds_text *notes)
+{
+    ds_text_printf(notes, "Results are not kept for next time: %s.\n", study->store_task.message);
+}
+
+/* Outside the lock. A failure to store is not the result's, but its notes are the way to the user.
+ */
+static void remember(ds_study *study, const ds_node *node, ds_result *result, ds_text *notes)
+{
+    if (!study->store || study->store_task.message[0] ||
+        ds_store_write(study->store, node->key, ds_result_layout, result, &study->store_task) ==
+            DS_OK)
+        return;
+    note_cache_failure(study, notes);
+    ds_result_set_text(result, "notes", ds_text_string(notes));
+}
+
 /* Runs `method` on the node's inputs as they stand. Called under the lock, which it lets go of
  * meanwhile; only this thread changes results, so the inputs stay put. */
 static ds_status call(ds_study *study, const ds_node *node, ds_status (*method)(const ds_job *),
@@ -107,6 +160,8 @@ static ds_status call(ds_study *study, const ds_node *node, ds_status (*method)(
         ds_result_set_text(job.out, "notes", ds_text_string(&task->notes));
     if (status == DS_OK && (job.out->arena.failed || task->notes.failed))
         status = ds_no_memory(task, "a result");
+    if (status == DS_OK && node->state == DS_RUNNING)
+        remember(study, node, job.out, &task->notes);
     if (status != DS_OK)
         ds_result_release(job.out);
     *out = status == DS_OK ? job.out : NULL;
@@ -157,6 +212,7 @@ static void make_way(frame *f)
 {
     ds_study *study = f->study;
     const double start = ds_now();
+    recall_wanted(study);
     refresh_previews(study);
     for (const frame *outer = f->outer; outer; outer = outer->outer)
         if (urgency_of(study, outer->node) < urgency_of(study, f->node))
@@ -216,6 +272,8 @@ static void on_preview(ds_task *task, ds_result *preview)
 /* Under the lock. */
 static void run_node(ds_study *study, ds_node *node, const frame *outer)
 {
+    if (recall(study, node)) /* another process may have made it since the last look */
+        return;
     const double start = ds_now();
     frame f = {study,
                node,
@@ -226,6 +284,7 @@ static void run_node(ds_study *study, ds_node *node, const frame *outer)
                start + WAKE_SECONDS,
                0};
     ds_task task = {.pool = study->pool,
+                    .cancelled = study->activity.paused || node->wanted != study->generation,
                     .owner = &f,
                     .on_progress = on_progress,
                     .wants_preview = wants_preview,
@@ -263,9 +322,12 @@ static void read_data(ds_study *study)
     task->on_progress = on_progress;
     ds_task_span(task, 0, 1);
     ds_dataset *data = NULL;
-    const ds_status status = ds_load(study->source, task, &data);
+    const ds_status status =
+        ds_load_cached(study->source, study->store, SNAPSHOT_SECONDS, task, &data);
     const ds_key key = status == DS_OK ? ds_data_key(data) : (ds_key){0};
     task->owner = NULL;
+    if (status == DS_OK && study->store_task.message[0])
+        note_cache_failure(study, &data->notes);
     pthread_mutex_lock(&study->lock);
     study->data = data;
     study->data_key = key;
@@ -283,6 +345,11 @@ void *ds_worker_main(void *study)
     while (!s->closing) {
         const uint64_t clock = s->clock;
         s->idle = false;
+        if (recall_wanted(s)) {
+            pthread_mutex_unlock(&s->lock);
+            wake(s);
+            pthread_mutex_lock(&s->lock);
+        }
         refresh_previews(s);
         ds_node *node = next_node(s, UNWANTED);
         if (node) {

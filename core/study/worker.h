@@ -2,6 +2,7 @@
 #ifndef DS_STUDY_WORKER_H
 #define DS_STUDY_WORKER_H
 
+#include "core/store/store.h"
 #include "core/study/graph.h"
 
 #include <pthread.h>
@@ -11,6 +12,8 @@ struct ds_study {
     ds_study_config config;
     ds_pool *pool;
     pthread_t worker;
+    ds_store *store;    /* NULL without a cache */
+    ds_task store_task; /* has a message once the cache has failed, which is told only once */
 
     pthread_mutex_t lock; /* of all below */
     pthread_cond_t changed;

@@ -228,7 +228,7 @@ TEST(results_do_not_depend_on_the_threads)
     json_t *records[2];
     make_cohort();
     for (size_t i = 0; i < 2; i++) {
-        ASSERT_ENDS(ANALYSE("--k", "2-3", "--threads", i ? "3" : "1"), 0, "");
+        ASSERT_ENDS(ANALYSE("--k", "2-3", "--no-cache", "--threads", i ? "3" : "1"), 0, "");
         records[i] = json_loads(result("run.json"), 0, NULL);
     }
     ck_assert_uint_eq(json_object_size(json_object_get(records[0], "files")), 18);

@@ -76,9 +76,10 @@ TEST(previews_interruptions_and_cancelling_change_no_result)
     sem_init(&wakes, 0, 0);
     ds_study *study = NULL;
     ds_task task = {0};
-    ASSERT_OK(
-        ds_study_open(&calm.source, &(ds_study_config){3, true, count_wake, &wakes}, &task, &study),
-        &task);
+    ASSERT_OK(ds_study_open(&calm.source,
+                            &(ds_study_config){3, true, count_wake, .context = &wakes}, &task,
+                            &study),
+              &task);
     ck_assert(ds_study_wait(study, 100));
     const ds_scope *scope = ds_study_scope(study, NULL, NULL, 0, NULL, &options);
     ds_request requests[] = {

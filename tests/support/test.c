@@ -84,6 +84,14 @@ static int remove_entry(const char *path, const struct stat *facts, int kind, st
     return remove(path);
 }
 
+/* Neither the user's nor another test's. */
+static void use_own_cache(void)
+{
+    char folder[600];
+    snprintf(folder, sizeof folder, "%s/cache-%ld", scratch_root, (long)getpid());
+    setenv("XDG_CACHE_HOME", folder, 1);
+}
+
 int main(void)
 {
     const char *temporary = getenv("TMPDIR");
@@ -108,6 +116,7 @@ int main(void)
             srunner_add_suite(runner, suite = suite_create(file));
         }
         TCase *test_case = tcase_create(tests[i].test->name);
+        tcase_add_checked_fixture(test_case, use_own_cache, NULL);
         tcase_set_timeout(test_case, TIMEOUT_SECONDS);
         tcase_add_test(test_case, tests[i].test);
         suite_add_tcase(suite, test_case);

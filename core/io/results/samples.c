@@ -255,7 +255,7 @@ static ds_status name_data(const ds_results *results, ds_dataset *data, ds_task 
     while (end > path + 1 && end[-1] == '/')
         end--;
     const char *slash = memrchr(path, '/', (size_t)(end - path)), *name = slash ? slash + 1 : path;
-    data->format = results->files[0].format->name;
+    ds_dataset_set_format(data, results->files[0].format->name);
     data->name = strndup(name, (size_t)(end - name));
     return data->name ? DS_OK : ds_no_memory(task, "the data set");
 }
