@@ -80,9 +80,12 @@ static void move_samples(ds_entry *entry, ds_samples *samples)
     move_array(entry, &samples->place, n, sizeof *samples->place);
     ds_entry_move(entry, &samples->n_in_files, sizeof samples->n_in_files);
     const size_t n_columns = ds_entry_count(entry, samples->n_columns, n);
-    if (entry->reading && (samples->columns = ds_alloc(n_columns, sizeof(ds_column))))
-        samples->n_columns = n_columns;
-    for (size_t c = 0; c < samples->n_columns; c++) {
+    if (entry->reading) {
+        samples->columns = ds_alloc(n_columns, sizeof(ds_column));
+        samples->n_columns = samples->columns ? n_columns : 0;
+        entry->failed |= !samples->columns;
+    }
+    for (size_t c = 0; samples->columns && c < samples->n_columns; c++) {
         move_string(entry, &samples->columns[c].name);
         move_factor(entry, &samples->columns[c].values, n);
         move_array(entry, &samples->columns[c].numbers, n, sizeof(double));
@@ -100,7 +103,7 @@ static void move_genotypes(ds_entry *entry, ds_geno *geno, size_t n_samples, siz
     for (size_t j = 0; !entry->failed && j < n_markers; j += DS_SLAB_ROWS) {
         const size_t plane = ds_min(DS_SLAB_ROWS, n_markers - j) * geno->words * sizeof(uint64_t);
         ds_entry_move(entry, ds_geno_row(geno, j), 2 * plane);
-        if (phased)
+        if (geno->phase_slabs)
             ds_entry_move(entry, ds_geno_phase(geno, j), plane);
     }
 }
