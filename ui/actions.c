@@ -108,6 +108,7 @@ const ui_command *const ui_global_commands[] = {
                         .help = "Colours for a dark or a light background",
                         .keys = {{.key = 'T'}},
                         .run = set_theme},
+    &ui_prompt_command,
     &(const ui_command){.name = "help",
                         .help = "This page",
                         .hint = "help",

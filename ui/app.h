@@ -2,6 +2,7 @@
 #ifndef UI_APP_H
 #define UI_APP_H
 
+#include "ui/prompt.h"
 #include "ui/ui.h"
 #include "ui/views/view.h"
 
@@ -16,6 +17,7 @@ struct ui_app {
     bool printing; /* only the view's own results are wanted, and there are no tabs or keys */
     bool quitting;
     char message[DS_MESSAGE_SIZE]; /* from the last command */
+    ui_prompt prompt;
     ui_requests wanted;
     size_t n_visible;
 

@@ -58,6 +58,10 @@ static const ui_binding *find_binding(const ui_command *command, int key)
 
 void ui_press(ui_app *app, int key)
 {
+    if (app->prompt.sign) {
+        ui_prompt_press(app, key);
+        return;
+    }
     ui_commands lists[UI_N_COMMAND_LISTS];
     ui_commands_in_force(app, lists);
     for (size_t i = 0; i < UI_N_COMMAND_LISTS; i++) {
@@ -76,12 +80,16 @@ void ui_press(ui_app *app, int key)
 
 static const char *special_key_name(int key)
 {
-    static const char *const names[] = {"←",       "→",       "↑",    "↓",    "Shift-←",  "Shift-→",
-                                        "Shift-↑", "Shift-↓", "PgUp", "PgDn", "Shift-Tab"};
+    static const char *const names[] = {
+        "←",    "→",    "↑",         "↓",    "Shift-←", "Shift-→", "Shift-↑", "Shift-↓",
+        "PgUp", "PgDn", "Shift-Tab", "Home", "End",     "Delete",  "Ctrl-←",  "Ctrl-→"};
     if (key >= UI_KEY_LEFT)
         return names[key - UI_KEY_LEFT];
     return key == UI_KEY_TAB         ? "Tab"
            : key == UI_KEY_ESCAPE    ? "Esc"
+           : key == UI_KEY_ENTER     ? "Enter"
+           : key == UI_KEY_SPACE     ? "Space"
+           : key == UI_KEY_BACKSPACE ? "Backspace"
            : key == UI_KEY_INTERRUPT ? "Ctrl-C"
                                      : NULL;
 }
@@ -106,6 +114,8 @@ void ui_describe_keys(const ui_command *command, bool with_aliases, bool ascii, 
             ds_text_printf(out, "%c", "hlkj"[key - UI_KEY_LEFT]);
         else if (special_key_name(key))
             ds_text_printf(out, "%s", special_key_name(key));
+        else if (key < ' ')
+            ds_text_printf(out, "Ctrl-%c", key + '@');
         else
             ds_text_printf(out, "%c", key);
         previous = key;

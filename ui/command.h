@@ -3,26 +3,10 @@
 #define UI_COMMAND_H
 
 #include "core/base/task.h"
+#include "ui/input.h"
 
 typedef struct ui_app ui_app;
-
-/* Keys are their character, or one of these. */
-enum {
-    UI_KEY_INTERRUPT = 3,
-    UI_KEY_TAB = 9,
-    UI_KEY_ESCAPE = 27,
-    UI_KEY_LEFT = 256,
-    UI_KEY_RIGHT,
-    UI_KEY_UP,
-    UI_KEY_DOWN,
-    UI_KEY_SHIFT_LEFT,
-    UI_KEY_SHIFT_RIGHT,
-    UI_KEY_SHIFT_UP,
-    UI_KEY_SHIFT_DOWN,
-    UI_KEY_PAGE_UP,
-    UI_KEY_PAGE_DOWN,
-    UI_KEY_BACK_TAB,
-};
+typedef struct ui_completions ui_completions;
 
 typedef struct {
     int key;
@@ -35,6 +19,13 @@ typedef struct {
     const char *help;
     const char *hint; /* its word in the footer; NULL to leave it out */
     ui_binding keys[12];
+    const char *usage; /* its argument in the help, as "NAME" or "on|off"; may be NULL */
+    /* Tab offers `words`, which end with NULL, and what `complete` does (see prompt.h). With
+     * neither, it offers the arguments of the keys. */
+    const char *const *words;
+    void (*complete)(ui_app *app, ui_completions *completions);
+    /* If given, the hint is shown only while this holds, and then before the others. */
+    bool (*matters)(const ui_app *app);
     /* `argument` is "" if there is none. A note is shown. On failure the state is put back. */
     ds_status (*run)(ui_app *app, const char *argument, ds_task *task);
 } ui_command;
@@ -50,6 +41,8 @@ void ui_commands_in_force(const ui_app *app, ui_commands lists[UI_N_COMMAND_LIST
 ds_status ui_execute(ui_app *app, const char *line);
 /* Executes the line that a key stands for, if any. */
 void ui_press(ui_app *app, int key);
+/* mouse.c: a gesture on the plot. `app->hits` is up to date, and is that of the view pointed at. */
+void ui_point(ui_app *app, ui_mouse mouse);
 
 /* Appends the names of a command's keys. Without arrows to draw, h j k l stand for them. */
 void ui_describe_keys(const ui_command *command, bool with_aliases, bool ascii, ds_text *out);

@@ -136,7 +136,7 @@ ds_status ui_app_draw(ui_app *app, ds_task *task)
     ui_draw_header(app, 0);
     if (!app->printing) {
         ui_draw_tabs(app, 1);
-        ui_draw_footer(app, app->height - 1);
+        (app->prompt.sign ? ui_draw_prompt : ui_draw_footer)(app, app->height - 1);
         body.y++, body.height -= 2;
     }
     if (app->height >= 36)

@@ -260,6 +260,11 @@ int ui_terminal_key(void)
         {KEY_PPAGE, UI_KEY_PAGE_UP},
         {KEY_NPAGE, UI_KEY_PAGE_DOWN},
         {KEY_BTAB, UI_KEY_BACK_TAB},
+        {KEY_HOME, UI_KEY_HOME},
+        {KEY_END, UI_KEY_END},
+        {KEY_DC, UI_KEY_DELETE},
+        {KEY_ENTER, UI_KEY_ENTER},
+        {KEY_BACKSPACE, UI_KEY_BACKSPACE},
     };
     for (int key; (key = getch()) != ERR;) {
         if (key > 0 && key < 128)
