@@ -4,8 +4,7 @@
 
 #include <stdio.h>
 
-/* With room for a last level for the unlabelled. */
-static ui_groups *new_groups(ds_arena *arena, size_t n_keys, size_t n_samples)
+ui_groups *ui_groups_new(ds_arena *arena, size_t n_keys, size_t n_samples)
 {
     ui_groups *groups = DS_NEW(arena, ui_groups, 1);
     if (groups)
@@ -14,9 +13,7 @@ static ui_groups *new_groups(ds_arena *arena, size_t n_keys, size_t n_samples)
     return arena->failed ? NULL : groups;
 }
 
-/* Counts the samples of each level, giving those with a negative one a level of their own. */
-static const ui_groups *finish(ui_cache *cache, ui_groups *groups, size_t n_samples,
-                               const char *rest)
+void ui_groups_count(ui_groups *groups, size_t n_samples, const char *rest)
 {
     const size_t last = groups->n_keys;
     groups->keys[last] = (ui_key){rest, UI_MUTED, 0};
@@ -26,6 +23,12 @@ static const ui_groups *finish(ui_cache *cache, ui_groups *groups, size_t n_samp
         groups->keys[groups->levels[row]].count++;
     }
     groups->n_keys += groups->keys[last].count > 0;
+}
+
+static const ui_groups *finish(ui_cache *cache, ui_groups *groups, size_t n_samples,
+                               const char *rest)
+{
+    ui_groups_count(groups, n_samples, rest);
     return ui_cache_keep(cache, groups);
 }
 
@@ -51,7 +54,7 @@ const ui_groups *ui_populations(ui_model *model)
     const ds_scope *scope = model->scope;
     ui_cache *cache = ui_model_cache(model, UI_CACHE_POPULATIONS, (ui_cache_key){{0}});
     ui_groups *groups =
-        cache->value ? NULL : new_groups(&cache->arena, scope->pops.levels.n, scope->n_samples);
+        cache->value ? NULL : ui_groups_new(&cache->arena, scope->pops.levels.n, scope->n_samples);
     if (!groups)
         return cache->value;
     for (size_t level = 0; level < groups->n_keys; level++)
@@ -78,7 +81,7 @@ const ui_groups *ui_ancestries(ui_model *model, size_t k)
     const ds_ancestry fit = ds_ancestry_of(result);
     ui_cache *cache = ui_model_cache(model, UI_CACHE_ANCESTRIES,
                                      (ui_cache_key){{model->stamps[DS_ADMIXTURE][k]}});
-    ui_groups *groups = cache->value ? NULL : new_groups(&cache->arena, k, fit.n_samples);
+    ui_groups *groups = cache->value ? NULL : ui_groups_new(&cache->arena, k, fit.n_samples);
     if (!groups)
         return cache->value;
     groups->keys = ui_ancestry_keys(&cache->arena, k);
@@ -103,7 +106,8 @@ const ui_groups *ui_clusters(ui_model *model, size_t n_clusters)
     n_clusters = ds_min(n_clusters, tree.n_samples);
     ui_cache *cache = ui_model_cache(model, UI_CACHE_CLUSTERS,
                                      (ui_cache_key){{model->stamps[DS_TREE][0], n_clusters}});
-    ui_groups *groups = cache->value ? NULL : new_groups(&cache->arena, n_clusters, tree.n_samples);
+    ui_groups *groups =
+        cache->value ? NULL : ui_groups_new(&cache->arena, n_clusters, tree.n_samples);
     if (!groups)
         return cache->value;
     for (size_t j = 0; j < n_clusters; j++)
@@ -121,7 +125,7 @@ const ui_groups *ui_donors(ui_model *model, size_t k)
     ui_cache *cache =
         ui_model_cache(model, UI_CACHE_DONORS, (ui_cache_key){{model->stamps[DS_BADMIXTURE][k]}});
     ui_groups *groups =
-        cache->value ? NULL : new_groups(&cache->arena, palettes.n_groups, palettes.n_samples);
+        cache->value ? NULL : ui_groups_new(&cache->arena, palettes.n_groups, palettes.n_samples);
     if (!groups)
         return cache->value;
     for (size_t j = 0; j < palettes.n_groups; j++) {

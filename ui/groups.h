@@ -13,6 +13,11 @@ typedef struct {
     int32_t *levels; /* by row */
 } ui_groups;
 
+/* With room for a last key. NULL without memory. */
+ui_groups *ui_groups_new(ds_arena *arena, size_t n_keys, size_t n_samples);
+/* Counts the samples of each level. Those with a negative one get the last key, named `rest`. */
+void ui_groups_count(ui_groups *groups, size_t n_samples, const char *rest);
+
 static inline bool ui_has_labels(const ui_model *model)
 {
     return model->scope->pops.levels.n > 0;

@@ -25,6 +25,7 @@ typedef enum {
     UI_CACHE_DONOR_AXIS,
     UI_CACHE_TREE_AXIS,
     UI_CACHE_PALETTES,
+    UI_CACHE_VARIABLES,
     UI_N_CACHES,
 } ui_cache_id;
 

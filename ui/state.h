@@ -12,6 +12,7 @@ typedef enum {
     UI_RESIDUALS,
     UI_N_VIEWS
 } ui_view_id;
+enum { UI_NAME_SIZE = 64 }; /* of a variable */
 typedef enum { UI_PLOT_PAGE, UI_HELP_PAGE, UI_NOTES_PAGE } ui_page;
 typedef enum { UI_BY_POPULATION, UI_BY_ANCESTRY, UI_BY_TREE } ui_grouping;
 
