@@ -29,6 +29,7 @@ void ui_app_close(ui_app *app)
 {
     ui_model_free(&app->model);
     ds_study_free(app->study);
+    ds_arena_free(&app->made);
     ds_text_free(&app->notes);
     ui_grid_free(&app->grid);
     ui_hits_free(&app->hits);

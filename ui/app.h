@@ -9,6 +9,7 @@
 /* Start from {0}. */
 struct ui_app {
     ui_state state;
+    ds_arena made; /* what states point to */
     ds_study *study;
     const ds_source *source;
     ui_model model; /* its scope is NULL while the data are read */

@@ -148,3 +148,18 @@ const ui_groups *ui_groups_by(ui_model *model, const ui_state *state, ui_groupin
         return ui_clusters(model, state->n_clusters);
     return grouping == UI_BY_ANCESTRY ? ui_ancestries(model, state->k) : ui_populations(model);
 }
+
+const bool *ui_selected_rows(ui_model *model, const ui_state *state)
+{
+    if (!state->selection)
+        return NULL;
+    const ds_scope *scope = model->scope;
+    ui_cache *cache =
+        ui_model_cache(model, UI_CACHE_SELECTED, (ui_cache_key){{(uintptr_t)state->selection}});
+    bool *selected = cache->value ? NULL : DS_NEW(&cache->arena, bool, scope->n_samples);
+    if (!selected)
+        return cache->value;
+    for (size_t row = 0; row < scope->n_samples; row++)
+        selected[row] = ui_set_has(state->selection, scope->samples[row]);
+    return ui_cache_keep(cache, selected);
+}

@@ -29,6 +29,9 @@ const ui_groups *ui_clusters(ui_model *model, size_t n_clusters);
 const ui_groups *ui_donors(ui_model *model, size_t k); /* of the residuals at K */
 const ui_groups *ui_groups_by(ui_model *model, const ui_state *state, ui_grouping grouping);
 
+/* By row; NULL if nobody is selected. */
+const bool *ui_selected_rows(ui_model *model, const ui_state *state);
+
 /* A key for each of K ancestries. */
 ui_key *ui_ancestry_keys(ds_arena *arena, size_t k);
 

@@ -26,6 +26,7 @@ typedef enum {
     UI_CACHE_TREE_AXIS,
     UI_CACHE_PALETTES,
     UI_CACHE_VARIABLES,
+    UI_CACHE_SELECTED,
     UI_N_CACHES,
 } ui_cache_id;
 

@@ -1,8 +1,10 @@
-/* Everything that the user can change, as one value without pointers: a copy is a snapshot. */
+/* Everything that the user can change, as one value: a copy is a snapshot. It points only to
+ * what never changes and lasts as long as the app. */
 #ifndef UI_STATE_H
 #define UI_STATE_H
 
 #include "ui/plot/render.h"
+#include "ui/selection.h"
 
 typedef enum {
     UI_OVERVIEW,
@@ -17,7 +19,12 @@ typedef enum { UI_PLOT_PAGE, UI_HELP_PAGE, UI_NOTES_PAGE } ui_page;
 typedef enum { UI_BY_POPULATION, UI_BY_ANCESTRY, UI_BY_TREE } ui_grouping;
 
 typedef struct {
+    /* These three make the scope. */
     ds_options options;
+    const ui_drill *drill;
+    const ui_named_groups *groups;
+
+    const ui_set *selection; /* within the scope */
     ui_view_id view;
     ui_page page;
     int scroll;     /* of the help or notes */

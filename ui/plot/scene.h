@@ -168,8 +168,9 @@ typedef struct {
 typedef struct {
     ds_arena arena;
     const ds_scope *scope;
-    const uint8_t *role; /* ds_role by row; NULL while unknown */
-    int32_t cursor;      /* a row, or UI_NO_ROW */
+    const uint8_t *role;  /* ds_role by row; NULL while unknown */
+    int32_t cursor;       /* a row, or UI_NO_ROW */
+    const bool *selected; /* by row; NULL if nobody is */
     ui_window window;
 
     const char *absent; /* why there are no panels */
@@ -184,6 +185,11 @@ typedef struct {
 static inline bool ui_scene_projects(const ui_scene *scene, size_t row)
 {
     return scene->role && scene->role[row] != DS_FITTED;
+}
+
+static inline bool ui_scene_selects(const ui_scene *scene, size_t row)
+{
+    return scene->selected && scene->selected[row];
 }
 
 ui_panel *ui_scene_add_panel(ui_scene *scene, double weight); /* NULL without room */

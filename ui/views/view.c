@@ -30,6 +30,7 @@ ui_scene ui_view_scene(ui_view_id view, ui_model *model, const ui_state *state, 
     ui_scene scene = {.scope = model->scope,
                       .role = ui_model_roles(model).role,
                       .cursor = ui_model_row(model, state->cursor),
+                      .selected = ui_selected_rows(model, state),
                       .window = window};
     ui_views[view]->build(model, state, &scene);
     return scene;
