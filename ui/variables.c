@@ -168,7 +168,6 @@ static void fill_pc(const request *from, ui_variable *out)
 {
     const ds_pca pca = ds_pca_of(from->result);
     out->numbers = strided(from, pca.scores + from->member, pca.n_axes);
-    out->signed_scale = true;
 }
 
 static void fill_q(const request *from, ui_variable *out)
@@ -378,16 +377,18 @@ ui_variable ui_variable_named(ui_model *model, const ui_state *state, const char
     return ui_variable_at(model, state, index < 0 ? SIZE_MAX : (size_t)index);
 }
 
+ui_table_column ui_variable_column(const ui_variable *variable)
+{
+    return (ui_table_column){.name = variable->name,
+                             .texts = variable->texts,
+                             .levels = variable->groups ? variable->groups->levels : NULL,
+                             .keys = variable->groups ? variable->groups->keys : NULL,
+                             .numbers = variable->numbers,
+                             .decimals = variable->decimals};
+}
+
 const char *ui_variable_text(const ui_variable *variable, size_t row, ui_digits *room)
 {
-    if (variable->texts)
-        return variable->texts[row];
-    if (variable->groups) {
-        const ui_key *key = &variable->groups->keys[variable->groups->levels[row]];
-        return key->color == UI_MUTED ? NULL : key->name;
-    }
-    if (!variable->numbers || isnan(variable->numbers[row]))
-        return NULL;
-    snprintf(room->text, sizeof room->text, "%.*f", variable->decimals, variable->numbers[row]);
-    return room->text;
+    const ui_table_column column = ui_variable_column(variable);
+    return ui_table_text(&column, row, room);
 }

@@ -16,9 +16,8 @@ typedef struct {
     const double *numbers; /* NaN where missing */
     const ui_groups *groups;
     const char *const *texts;
-    int decimals;      /* that its numbers are shown with */
-    bool signed_scale; /* zero is its natural middle */
-    bool from_table;   /* a column of the user's sample table */
+    int decimals;    /* that its numbers are shown with */
+    bool from_table; /* a column of the user's sample table */
 } ui_variable;
 
 /* The model must have a scope. Values are made when first asked for, and cached. */
@@ -33,11 +32,7 @@ ui_variable ui_variable_named(ui_model *model, const ui_state *state, const char
 /* The result that a name would rest on, if any. It needs no data. */
 bool ui_variable_source(const ui_state *state, const char *name, ds_request *source);
 
-/* Room for a number as text. */
-typedef struct {
-    char text[32];
-} ui_digits;
-
+ui_table_column ui_variable_column(const ui_variable *variable);
 /* A value as the user's file or the legend has it; NULL where it is missing. */
 const char *ui_variable_text(const ui_variable *variable, size_t row, ui_digits *room);
 

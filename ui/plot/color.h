@@ -17,6 +17,7 @@ typedef enum {
     UI_CLUSTER,
     UI_DIVERGING, /* members are the steps of a scale */
     UI_SEQUENTIAL,
+    UI_GRADIENT, /* for points: every step stands out from the paper */
 } ui_family;
 
 enum { UI_SCALE_STEPS = 11 };

@@ -221,6 +221,7 @@ uint32_t ui_pattern(ui_color color)
         [UI_CLUSTER] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
         [UI_DIVERGING] = "==--...++##",
         [UI_SEQUENTIAL] = "  ..::oo%%@",
+        [UI_GRADIENT] = "0123456789#",
     };
     const char *family = patterns[ui_color_family(color)];
     return (uint32_t)family[ui_color_member(color) % strlen(family)];

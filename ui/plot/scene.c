@@ -14,8 +14,8 @@ ui_positions ui_crop_positions(ui_crop crop, size_t n_samples)
 ui_axis ui_axis_cropped(ui_axis axis, ui_crop crop)
 {
     const double span = axis.high - axis.low;
-    axis.low += crop.before * span;
-    axis.high -= crop.after * span;
+    axis.low += (axis.flipped ? crop.after : crop.before) * span;
+    axis.high -= (axis.flipped ? crop.before : crop.after) * span;
     return axis;
 }
 
@@ -23,7 +23,7 @@ double ui_axis_share(const ui_axis *axis, double value)
 {
     if (axis->logarithmic)
         return log(fmax(value, axis->low) / axis->low) / log(axis->high / axis->low);
-    return (value - axis->low) / (axis->high - axis->low);
+    return (axis->flipped ? axis->high - value : value - axis->low) / (axis->high - axis->low);
 }
 
 double ui_round_number(double x)
@@ -59,6 +59,34 @@ size_t ui_axis_ticks(const ui_axis *axis, int wanted, ui_tick ticks[UI_MAX_TICKS
     for (; n < UI_MAX_TICKS && (first + (double)n) * step <= axis->high; n++)
         ticks[n] = tick_at((first + (double)n) * step, step);
     return n;
+}
+
+const char *ui_table_text(const ui_table_column *column, size_t row, ui_digits *room)
+{
+    if (column->texts)
+        return column->texts[row];
+    if (column->levels) {
+        const ui_key *key = &column->keys[column->levels[row]];
+        return key->color == UI_MUTED ? NULL : key->name;
+    }
+    if (!column->numbers || isnan(column->numbers[row]))
+        return NULL;
+    snprintf(room->text, sizeof room->text, "%.*f", column->decimals, column->numbers[row]);
+    return room->text;
+}
+
+/* The tiling with the largest tiles, counting only what of each is about as wide as it is tall. */
+size_t ui_scene_tiles_across(const ui_scene *scene, double aspect)
+{
+    size_t best = 1;
+    double largest = 0;
+    for (size_t across = 1; across <= scene->n_panels; across++) {
+        const double side =
+            fmin(aspect / (double)across, 1.1 / (double)ds_ceil_div(scene->n_panels, across));
+        if (side > largest)
+            largest = side, best = across;
+    }
+    return best;
 }
 
 ui_panel *ui_scene_add_panel(ui_scene *scene, double weight)

@@ -1,8 +1,9 @@
 /* A plot described once, in data coordinates, for any renderer.
  *
- * A scene is either one scatter panel, or a stack of panels over a shared axis of samples. Arrays
- * "by row" have an entry for each sample of the scope, which is how marks know their samples.
- * Scenes borrow from results and caches; what a view makes for one scene goes in its arena. */
+ * A scene is one scatter panel or a grid of them, a stack of panels over a shared axis of samples,
+ * or a table. Arrays "by row" have an entry for each sample of the scope, which is how marks know
+ * their samples. Scenes borrow from results and caches; what a view makes for one scene goes in its
+ * arena. */
 #ifndef UI_PLOT_SCENE_H
 #define UI_PLOT_SCENE_H
 
@@ -38,10 +39,11 @@ typedef struct {
     const char *title;
     double low, high; /* the whole range, before the window crops it */
     bool logarithmic;
+    bool flipped; /* `high` is on the left or at the bottom */
 } ui_axis;
 
 ui_axis ui_axis_cropped(ui_axis axis, ui_crop crop);
-double ui_axis_share(const ui_axis *axis, double value); /* 0 at `low`, 1 at `high` */
+double ui_axis_share(const ui_axis *axis, double value); /* from the left or the bottom */
 
 typedef struct {
     double value;
@@ -100,13 +102,61 @@ typedef enum {
     UI_TREE,
 } ui_mark_kind;
 
+/* Dimmed samples are faint marks behind the rest, which cannot be pointed at. */
+typedef enum { UI_SHOWN, UI_DIMMED, UI_HIDDEN } ui_visibility;
+
+/* With `graded`, the first UI_SCALE_STEPS keys are the steps of the scene's colour bar, and any
+ * other is for missing values. */
 typedef struct {
     const double *x, *y; /* row i is at x[i * stride], y[i * stride]; NaN has no place */
     size_t stride;
     const int32_t *levels; /* by row: its entry in `keys` */
     size_t n_keys;
     const ui_key *keys;
+    const uint8_t *visibility; /* ui_visibility by key; NULL shows all */
+    bool graded;
 } ui_points;
+
+static inline ui_visibility ui_visibility_of(const uint8_t *visibility, size_t key)
+{
+    return visibility ? (ui_visibility)visibility[key] : UI_SHOWN;
+}
+
+/* Stands in for the legend where colours are steps of a scale. */
+typedef struct {
+    const char *title; /* NULL if there is none */
+    ui_scale scale;
+    bool below, above; /* some values lie beyond that end */
+    size_t n_missing;  /* samples drawn in UI_MUTED */
+} ui_color_bar;
+
+/* By row. Its text is the first of `texts`, `levels` and `numbers` that it has. */
+typedef struct {
+    const char *name;
+    const char *const *texts;
+    const int32_t *levels;
+    const ui_key *keys;
+    const double *numbers; /* if it has these, it is set flush right */
+    int decimals;
+    int sorted; /* 1 if the rows ascend by it, -1 if they descend */
+} ui_table_column;
+
+/* Room for a number as text. */
+typedef struct {
+    char text[32];
+} ui_digits;
+
+const char *ui_table_text(const ui_table_column *column, size_t row,
+                          ui_digits *room); /* NULL if missing */
+
+/* The first column names the rows, and stays in sight. */
+typedef struct {
+    size_t n_columns; /* 0 if the scene is no table */
+    const ui_table_column *columns;
+    size_t n_rows;
+    const uint32_t *order; /* the rows listed, from the top */
+    size_t current;        /* the column that the user is working with */
+} ui_table;
 
 typedef struct {
     double x, y; /* what is named: the text goes wherever there is room nearby */
@@ -180,7 +230,14 @@ typedef struct {
     ui_panel *panels[UI_MAX_PANELS];
     size_t n_keys; /* the legend */
     const ui_key *keys;
+    const uint8_t *visibility; /* ui_visibility by key of the legend; may be NULL */
+    ui_color_bar bar;
+    ui_table table;
 } ui_scene;
+
+/* Several scatter panels are tiled in reading order, each with its own axes, and only the first is
+ * cropped by the window. This is how many go across a room `aspect` times as wide as it is tall. */
+size_t ui_scene_tiles_across(const ui_scene *scene, double aspect);
 
 static inline bool ui_scene_projects(const ui_scene *scene, size_t row)
 {

@@ -115,8 +115,12 @@ static void build(ui_model *model, const ui_state *state, ui_scene *scene)
         return;
     const ds_pca pca = ds_pca_of(result);
     const size_t x = shown_axis(&pca, state->pc_x), y = shown_axis(&pca, state->pc_y);
-    const ui_points points = {pca.scores + x, pca.scores + y, pca.n_axes,
-                              groups->levels, groups->n_keys, groups->keys};
+    const ui_points points = {.x = pca.scores + x,
+                              .y = pca.scores + y,
+                              .stride = pca.n_axes,
+                              .levels = groups->levels,
+                              .n_keys = groups->n_keys,
+                              .keys = groups->keys};
     panel->x = describe_axis(scene, &pca, x);
     panel->y = describe_axis(scene, &pca, y);
     if (ui_model_imported(model, DS_PCA, 0))
