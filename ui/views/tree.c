@@ -25,7 +25,10 @@ static ui_axis height_axis(const ds_tree *tree, ui_positions shown)
     if (!(low > 0))
         low = high = 1;
     const double margin = fmax(pow(high / low, 0.06), 1.01);
-    return (ui_axis){"Ward height", low / margin, high * sqrt(margin), true};
+    return (ui_axis){.title = "Ward height",
+                     .low = low / margin,
+                     .high = high * sqrt(margin),
+                     .logarithmic = true};
 }
 
 /* Midway, on the axis, between the last merge that stands and the first that is undone. */
