@@ -1,6 +1,9 @@
 /* Commands that work everywhere, and those that several views share. */
 #include "core/ancestry/ancestry.h"
 #include "ui/app.h"
+#include "ui/coloring.h"
+
+#include <string.h>
 
 static ds_status show_view(ui_app *app, const char *argument, ds_task *task)
 {
@@ -205,16 +208,18 @@ const ui_command ui_k_command = {
 
 static ds_status set_order(ui_app *app, const char *argument, ds_task *task)
 {
-    const int order = ui_choose_word(argument, ui_grouping_names, (int)app->state.order, task);
-    app->state.order = (ui_grouping)order;
-    return order < 0 ? DS_EUSAGE : DS_OK;
+    if (strcmp(argument, "?") == 0)
+        return ui_prompt_open(app, "order ", task);
+    return ui_choose_grouping(app, argument, &app->state.order, app->state.order_variable, task);
 }
 
 const ui_command ui_order_command = {
     .name = "order",
-    .help = "Order samples by population, ancestry or tree",
+    .help = "Order samples by population, ancestry or tree in turn, or by any variable",
     .hint = "order",
-    .keys = {{.key = 'o'}},
+    .keys = {{.key = 'o'}, {'O', "?", false}},
+    .usage = "VARIABLE",
+    .complete = ui_offer_variables,
     .run = set_order,
 };
 

@@ -3,6 +3,8 @@
 #include "core/paint/badmixture.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 ui_groups *ui_groups_new(ds_arena *arena, size_t n_keys, size_t n_samples)
 {
@@ -116,6 +118,12 @@ const ui_groups *ui_clusters(ui_model *model, size_t n_clusters)
     return finish(cache, groups, tree.n_samples, "");
 }
 
+/* Clusters of one sample are no donors, so a donor's place is not its cluster's number. */
+static size_t cluster_of(const char *name)
+{
+    return strtoul(name + strcspn(name, "0123456789"), NULL, 10) - 1;
+}
+
 const ui_groups *ui_donors(ui_model *model, size_t k)
 {
     const ds_result *result = ui_model_result(model, DS_BADMIXTURE, k);
@@ -132,10 +140,11 @@ const ui_groups *ui_donors(ui_model *model, size_t k)
         const char *name = ds_palettes_name(&palettes, j);
         const int32_t level =
             palettes.from_tree ? -1 : ds_names_find(&model->scope->pops.levels, name);
-        groups->keys[j] = (ui_key){name,
-                                   level < 0 ? ui_color_of(UI_CLUSTER, j)
-                                             : population_color(model->scope, (size_t)level),
-                                   0};
+        groups->keys[j] =
+            (ui_key){name,
+                     level < 0 ? ui_color_of(UI_CLUSTER, palettes.from_tree ? cluster_of(name) : j)
+                               : population_color(model->scope, (size_t)level),
+                     0};
     }
     for (size_t row = 0; row < palettes.n_samples; row++)
         groups->levels[row] = palettes.group[row];

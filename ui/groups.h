@@ -35,6 +35,8 @@ const bool *ui_selected_rows(ui_model *model, const ui_state *state);
 /* A key for each of K ancestries. */
 ui_key *ui_ancestry_keys(ds_arena *arena, size_t k);
 
+/* In natural order, as site2 before site10, and the missing last. */
+uint32_t *ui_levels_by_name(const ui_groups *groups, ds_arena *arena);
 /* The populations with similar ones side by side. */
 const uint32_t *ui_population_order(ui_model *model);
 /* The donor groups in the order of the populations, or by similarity if they are clusters. */

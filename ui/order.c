@@ -4,8 +4,10 @@
 #include "core/base/sort.h"
 #include "core/paint/badmixture.h"
 #include "core/pca/pca.h"
+#include "ui/coloring.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Chaining takes time in the square of the populations; more than this go by PC1 alone. */
@@ -225,12 +227,54 @@ static uint32_t *sort_samples(const ui_groups *groups, const uint32_t *group_ord
     return order;
 }
 
+static int compare_names(const void *left, const void *right, void *groups)
+{
+    const ui_key *keys = ((const ui_groups *)groups)->keys;
+    const ui_key *a = &keys[*(const uint32_t *)left], *b = &keys[*(const uint32_t *)right];
+    const int missing = (a->color == UI_MUTED) - (b->color == UI_MUTED);
+    return missing ? missing : strverscmp(a->name, b->name);
+}
+
+uint32_t *ui_levels_by_name(const ui_groups *groups, ds_arena *arena)
+{
+    uint32_t *order = identity(arena, groups->n_keys);
+    if (order)
+        qsort_r(order, groups->n_keys, sizeof *order, compare_names, (void *)groups);
+    return order;
+}
+
+/* Numbers ascend, in the steps of their colour scale. Other groups go by name. */
+static const ui_sample_axis *variable_axis(ui_model *model, const ui_state *state)
+{
+    const char *name = state->order_variable;
+    const ui_coloring coloring = ui_coloring_by(model, state, name, UI_CACHE_ORDER_STEPS);
+    if (!coloring.groups)
+        return NULL;
+    ui_cache *cache =
+        ui_model_cache(model, UI_CACHE_VARIABLE_AXIS, ui_variable_key(model, state, name));
+    if (cache->value)
+        return cache->value;
+    const size_t n = model->scope->n_samples;
+    const ds_result *fitted = ui_model_result(model, DS_ADMIXTURE, state->k);
+    const ds_ancestry fit = fitted ? ds_ancestry_of(fitted) : (ds_ancestry){0};
+    uint32_t *order =
+        coloring.bar.title
+            ? identity(&cache->arena, n)
+            : sort_samples(coloring.groups, ui_levels_by_name(coloring.groups, &cache->arena), &fit,
+                           n, &cache->arena);
+    if (order && coloring.bar.title)
+        ds_sort_by_key(order, n, ui_variable_named(model, state, name).numbers);
+    return keep_axis(cache, order, n, coloring.groups, NULL);
+}
+
 const ui_sample_axis *ui_ordered_axis(ui_model *model, const ui_state *state, bool by_donors)
 {
-    const ui_sample_axis *leaves =
-        state->order == UI_BY_TREE ? ui_tree_axis(model, state->n_clusters) : NULL;
-    if (leaves)
-        return leaves;
+    const ui_sample_axis *asked = state->order == UI_BY_TREE
+                                      ? ui_tree_axis(model, state->n_clusters)
+                                  : state->order == UI_BY_VARIABLE ? variable_axis(model, state)
+                                                                   : NULL;
+    if (asked)
+        return asked;
     const size_t k = state->k, n = model->scope->n_samples;
     const ds_result *fitted = ui_model_result(model, DS_ADMIXTURE, k);
     const ds_result *painted = by_donors ? ui_model_result(model, DS_BADMIXTURE, k) : NULL;

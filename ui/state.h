@@ -16,7 +16,8 @@ typedef enum {
 } ui_view_id;
 enum { UI_NAME_SIZE = 64 }; /* of a variable */
 typedef enum { UI_PLOT_PAGE, UI_HELP_PAGE, UI_NOTES_PAGE } ui_page;
-typedef enum { UI_BY_POPULATION, UI_BY_ANCESTRY, UI_BY_TREE } ui_grouping;
+typedef enum { UI_BY_POPULATION, UI_BY_ANCESTRY, UI_BY_TREE, UI_BY_VARIABLE } ui_grouping;
+typedef enum { UI_ONE_PAIR, UI_SUCCESSIVE_PAIRS, UI_ALL_PAIRS } ui_pairs;
 
 typedef struct {
     /* These three make the scope. */
@@ -41,6 +42,12 @@ typedef struct {
     bool stacked_palettes; /* instead of a heatmap */
     ui_point_style points;
     bool light;
+
+    char color_variable[UI_NAME_SIZE], order_variable[UI_NAME_SIZE]; /* for UI_BY_VARIABLE */
+    const ui_set *hidden, *isolated; /* of points; those outside `isolated` are dimmed */
+    size_t legend_key;               /* the legend shows its page, unless there is a cursor */
+    uint64_t flipped;                /* a bit for each component, from PC1 */
+    ui_pairs pairs;
 } ui_state;
 
 #endif

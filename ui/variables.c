@@ -288,11 +288,29 @@ static ui_variable describe(const definition *self, const request *from)
     return variable;
 }
 
+/* Stamps only rise, so the latest changes when any does. */
+static ui_cache_key table_key(const ui_model *model, const ui_state *state)
+{
+    uint64_t latest = 0;
+    for (size_t i = 0; i < DS_COUNT(definitions); i++) {
+        const ds_request source = source_of(&definitions[i], state);
+        if (source.analysis != DS_N_ANALYSES && model->stamps[source.analysis][source.k] > latest)
+            latest = model->stamps[source.analysis][source.k];
+    }
+    return (ui_cache_key){{latest, state->k, state->n_clusters}};
+}
+
+ui_cache_key ui_variable_key(ui_model *model, const ui_state *state, const char *name)
+{
+    ui_cache_key key = table_key(model, state);
+    key.of[3] = (uint64_t)ui_variable_find(model, state, name);
+    return key;
+}
+
 static const table *table_of(ui_model *model, const ui_state *state)
 {
     static const table empty;
-    ui_cache *cache = ui_model_cache(model, UI_CACHE_VARIABLES,
-                                     (ui_cache_key){{model->clock, state->k, state->n_clusters}});
+    ui_cache *cache = ui_model_cache(model, UI_CACHE_VARIABLES, table_key(model, state));
     table *self = cache->value ? NULL : DS_NEW(&cache->arena, table, 1);
     if (!self)
         return cache->value ? cache->value : &empty;

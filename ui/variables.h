@@ -32,6 +32,9 @@ ui_variable ui_variable_named(ui_model *model, const ui_state *state, const char
 /* The result that a name would rest on, if any. It needs no data. */
 bool ui_variable_source(const ui_state *state, const char *name, ds_request *source);
 
+/* For what is derived from a variable. The last two words are free. */
+ui_cache_key ui_variable_key(ui_model *model, const ui_state *state, const char *name);
+
 ui_table_column ui_variable_column(const ui_variable *variable);
 /* A value as the user's file or the legend has it; NULL where it is missing. */
 const char *ui_variable_text(const ui_variable *variable, size_t row, ui_digits *room);

@@ -359,7 +359,7 @@ static ds_status compute_painting(const ds_job *job)
 
 static ds_status donors_from_tree(const ds_job *job, ds_donors *donors)
 {
-    enum { NAME_SIZE = 24 };
+    enum { NAME_SIZE = 32 };
     const ds_tree tree = ds_tree_of(input(job, DS_TREE));
     const size_t n_groups = ds_min(job->request.k, ds_max(2, tree.n_samples / 2));
     int32_t *cluster = DS_NEW(job->arena, int32_t, tree.n_samples);
@@ -370,7 +370,7 @@ static ds_status donors_from_tree(const ds_job *job, ds_donors *donors)
     ds_tree_cut(&tree, n_groups, cluster);
     for (size_t g = 0; g < n_groups; g++) {
         names[g] = text + g * NAME_SIZE;
-        snprintf(text + g * NAME_SIZE, NAME_SIZE, "C%zu", g + 1);
+        snprintf(text + g * NAME_SIZE, NAME_SIZE, "cluster %zu", g + 1);
     }
     *donors = (ds_donors){n_groups, cluster, names, true};
     ds_note(job->task,

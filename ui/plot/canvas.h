@@ -2,6 +2,7 @@
 #ifndef UI_PLOT_CANVAS_H
 #define UI_PLOT_CANVAS_H
 
+#include "ui/plot/names.h"
 #include "ui/plot/render.h"
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     ui_hits *hits;
     ui_point_style points; /* never UI_AUTO_POINTS */
     ds_arena arena;
+    ui_names *names;
 } ui_canvas;
 
 /* Samples of one group that share some columns: many in one column, or one in several. */
@@ -44,8 +46,20 @@ void ui_draw_heading(ui_canvas *canvas, const ui_panel *panel, ui_rect row);
 ui_rect ui_draw_legend(ui_canvas *canvas, ui_rect rect);
 
 /* scatter.c */
-void ui_draw_scatter(ui_canvas *canvas, ui_rect rect);
+void ui_draw_scatter(ui_canvas *canvas, const ui_panel *panel, ui_rect rect);
 uint32_t ui_point_symbol(const ui_canvas *canvas, ui_color color, bool projected);
+
+/* tiles.c: every scatter panel that there is room for. The hits are those of the first. */
+void ui_draw_tiles(ui_canvas *canvas, ui_rect rect);
+
+/* density.c: the fewest samples in a cell of each shade, ascending. */
+typedef struct {
+    size_t n;
+    uint32_t from[3];
+} ui_shades;
+ui_shades ui_shades_up_to(uint32_t most);
+uint32_t ui_shade(const ui_grid *grid, const ui_shades *shades, uint32_t count); /* 0 for none */
+void ui_describe_shades(const ui_grid *grid, const ui_shades *shades, ui_line *line);
 
 /* stack.c */
 void ui_draw_stack(ui_canvas *canvas, ui_rect rect);

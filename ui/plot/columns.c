@@ -189,10 +189,12 @@ void ui_draw_series_names(ui_canvas *canvas, const ui_columns *cells, ui_rect ma
             room.width = (margin.width - 1) / 2;
             room.x += place % 2 ? margin.width - room.width : margin.width - 2 * room.width - 1;
         }
+        const ui_key *key = &matrix->series[series];
+        const int spare = ui_max(room.width - ui_text_width(canvas->grid, key->name), 0);
+        room.x += spare, room.width -= spare;
         if (picked || paired || !crowded)
-            ui_grid_text_right(canvas->grid, room.x, room.y, room.width,
-                               matrix->series[series].name,
-                               (ui_style){.ink = matrix->series[series].color, .reverse = picked});
+            ui_draw_name(canvas->names, canvas->grid, room, key->name,
+                         (ui_style){.ink = key->color, .reverse = picked});
     }
 }
 

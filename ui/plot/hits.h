@@ -18,6 +18,7 @@ typedef struct {
     ui_rect area;
     size_t n_hidden_groups; /* for which a sample axis had no column */
     bool columns;           /* a sample axis: each sample has a whole column */
+    ui_positions legend;    /* the keys on the page of it that was drawn */
 } ui_hits;
 
 DS_MUST_CHECK bool ui_hits_reset(ui_hits *hits, size_t n_samples);

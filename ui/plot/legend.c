@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { NAME_ROOM = 18, GUTTER = 2 };
+enum { NAME_ROOM = 24, GUTTER = 2 };
 
 static void draw_more(ui_grid *grid, ui_rect row, size_t n_left)
 {
@@ -21,46 +21,116 @@ static size_t count_projected(const ui_scene *scene)
     return n;
 }
 
-static void draw_entry(ui_grid *grid, ui_rect row, uint32_t symbol, const ui_key *key, int digits)
+static void draw_entry(ui_canvas *canvas, ui_rect row, uint32_t symbol, const ui_key *key,
+                       int digits, bool shown)
 {
-    ui_grid_put(grid, row.x, row.y, symbol, ui_ink(key->color));
-    ui_grid_text(grid, row.x + 2, row.y, row.width - 3 - digits, key->name, ui_ink(UI_PLAIN));
-    ui_grid_text_right(grid, row.x, row.y, row.width, ds_count(key->count).text, ui_ink(UI_MUTED));
+    ui_grid *grid = canvas->grid;
+    ui_grid_put(grid, row.x, row.y, shown ? symbol : U'·', ui_ink(key->color));
+    ui_draw_name(canvas->names, grid, (ui_rect){row.x + 2, row.y, row.width - 3 - digits, 1},
+                 key->name, ui_ink(shown ? UI_PLAIN : UI_FAINT));
+    ui_grid_text_right(grid, row.x, row.y, row.width, ds_count(key->count).text,
+                       ui_ink(shown ? UI_MUTED : UI_FAINT));
+}
+
+/* The keys from the top down: those with samples, or a scale from its high end. */
+typedef struct {
+    size_t n, in_sight;
+    size_t *keys;
+} listing;
+
+static listing list_keys(ui_canvas *canvas)
+{
+    const ui_scene *scene = canvas->scene;
+    listing list = {.keys = DS_NEW(&canvas->arena, size_t, scene->n_keys)};
+    for (size_t i = 0; list.keys && i < scene->n_keys; i++) {
+        const bool step = scene->bar.title && i < UI_SCALE_STEPS;
+        const size_t key = step ? UI_SCALE_STEPS - 1 - i : i;
+        if (key == scene->key_in_sight)
+            list.in_sight = list.n;
+        if (step || scene->keys[key].count)
+            list.keys[list.n++] = key;
+    }
+    list.in_sight = list.in_sight < list.n ? list.in_sight : 0;
+    return list;
+}
+
+static uint32_t key_symbol(const ui_canvas *canvas, ui_color color)
+{
+    const bool bar = ui_color_family(color) == UI_GRADIENT && canvas->points != UI_LETTERS;
+    return bar ? U'█' : ui_point_symbol(canvas, color, false);
+}
+
+static void draw_legend_title(ui_canvas *canvas, ui_rect row, ui_positions page, size_t n)
+{
+    const char *title = canvas->scene->bar.title;
+    char text[64];
+    const int length = snprintf(text, sizeof text, "%zu-%zu of %zu", page.first + 1, page.end, n);
+    if (page.end - page.first == n) {
+        ui_grid_text(canvas->grid, row.x, row.y, row.width, title ? title : "", ui_ink(UI_MUTED));
+        return;
+    }
+    ui_grid_text(canvas->grid, row.x, row.y, row.width, text, ui_ink(UI_MUTED));
+    if (length + 5 <= row.width)
+        ui_grid_text_right(canvas->grid, row.x, row.y, row.width, "PgDn", ui_ink(UI_ACCENT));
 }
 
 static ui_rect draw_beside(ui_canvas *canvas, ui_rect rect)
 {
     const ui_scene *scene = canvas->scene;
     const ui_key projected = {"projected", UI_MUTED, count_projected(scene)};
+    const listing list = list_keys(canvas);
+    if (list.n == 0)
+        return rect;
     int names = projected.count ? (int)strlen(projected.name) : 0;
     size_t largest = projected.count;
-    for (size_t i = 0; i < scene->n_keys; i++) {
-        names = ui_max(names, ui_text_width(canvas->grid, scene->keys[i].name));
-        largest = ds_max(largest, scene->keys[i].count);
+    for (size_t i = 0; i < list.n; i++) {
+        if (names < NAME_ROOM)
+            names = ui_max(names, ui_text_width(canvas->grid, scene->keys[list.keys[i]].name));
+        largest = ds_max(largest, scene->keys[list.keys[i]].count);
     }
     const int digits = (int)strlen(ds_count(largest).text);
-    const int width = ui_min(3 + ui_clamp(names, 5, NAME_ROOM) + digits, rect.width / 4 + 1);
+    const int title = scene->bar.title ? ui_text_width(canvas->grid, scene->bar.title) : 0;
+    const int width = ui_min(3 + ui_clamp(ui_max(names, title - 3 - digits), 5, NAME_ROOM) + digits,
+                             rect.width / 4 + 1);
     const size_t rows = (size_t)rect.height - 1 - (projected.count ? 2 : 0);
     const size_t most_columns = (size_t)(rect.width / 3 / (width + GUTTER));
-    const size_t columns = ds_max(ds_min(ds_ceil_div(scene->n_keys, rows), most_columns), 1);
-    const size_t shown = scene->n_keys > rows * columns ? rows * columns - 1 : scene->n_keys;
-    const size_t height = ds_min(ds_ceil_div(scene->n_keys, columns), rows);
+    const size_t columns = ds_max(ds_min(ds_ceil_div(list.n, rows), most_columns), 1);
+    const size_t height = ds_min(ds_ceil_div(list.n, columns), rows);
+    const size_t first = list.in_sight - list.in_sight % (height * columns);
+    const ui_positions page = {first, ds_min(first + height * columns, list.n)};
 
     rect.width -= (int)columns * (width + GUTTER);
-    for (size_t i = 0; i < ds_min(shown + 1, scene->n_keys); i++) {
-        const ui_rect row = {rect.x + rect.width + GUTTER + (int)(i / height) * (width + GUTTER),
+    const int left = rect.x + rect.width + GUTTER;
+    draw_legend_title(canvas, (ui_rect){left, rect.y, (int)columns * (width + GUTTER) - GUTTER, 1},
+                      page, list.n);
+    for (size_t i = 0; i < page.end - first; i++) {
+        const ui_rect row = {left + (int)(i / height) * (width + GUTTER),
                              rect.y + 1 + (int)(i % height), width, 1};
-        const ui_key *key = &scene->keys[i];
-        if (i == shown)
-            draw_more(canvas->grid, row, scene->n_keys - shown);
-        else
-            draw_entry(canvas->grid, row, ui_point_symbol(canvas, key->color, false), key, digits);
+        const size_t key = list.keys[first + i];
+        draw_entry(canvas, row, key_symbol(canvas, scene->keys[key].color), &scene->keys[key],
+                   digits, ui_visibility_of(scene->visibility, key) == UI_SHOWN);
     }
+    canvas->hits->legend = page.end - first == list.n
+                               ? (ui_positions){0, scene->n_keys}
+                               : (ui_positions){list.keys[first], list.keys[page.end - 1] + 1};
     if (projected.count)
-        draw_entry(canvas->grid,
-                   (ui_rect){rect.x + rect.width + GUTTER, rect.y + 2 + (int)height, width, 1},
-                   ui_point_symbol(canvas, ui_color_of(UI_POPULATION, 0), true), &projected,
-                   digits);
+        draw_entry(canvas, (ui_rect){left, rect.y + 2 + (int)height, width, 1},
+                   ui_point_symbol(canvas, ui_color_of(UI_POPULATION, 0), true), &projected, digits,
+                   true);
+    return rect;
+}
+
+/* A scale means nothing without its ends, so they get a row however small the plot is. */
+static ui_rect draw_scale_below(ui_canvas *canvas, ui_rect rect)
+{
+    const ui_scene *scene = canvas->scene;
+    ui_line line = {0};
+    ui_line_add(&line, UI_MUTED, "%s ", scene->keys[0].name);
+    for (size_t step = 0; step < UI_SCALE_STEPS; step++)
+        ui_line_swatch(&line, scene->keys[step].color);
+    ui_line_add(&line, UI_MUTED, " %s %s", scene->keys[UI_SCALE_STEPS - 1].name, scene->bar.title);
+    rect.height -= rect.height > 4;
+    ui_grid_line(canvas->grid, rect.x, rect.y + rect.height, rect.width, &line);
     return rect;
 }
 
@@ -94,6 +164,8 @@ static int flow(ui_canvas *canvas, ui_rect area, bool draw)
 
 ui_rect ui_draw_legend(ui_canvas *canvas, ui_rect rect)
 {
+    if (canvas->scene->bar.title && (rect.width < 56 || rect.height < UI_SCALE_STEPS + 4))
+        return draw_scale_below(canvas, rect);
     if (canvas->scene->n_keys == 0 || rect.width < 56 || rect.height < 12)
         return rect;
     if (!canvas->hits->columns)

@@ -63,12 +63,14 @@ void ui_render_message(ui_grid *grid, ui_rect rect, const char *message)
 static ui_point_style choose_points(const ui_scene *scene, const ui_theme *theme, ui_rect rect,
                                     ui_point_style asked)
 {
+    if (asked == UI_DENSITY)
+        return asked;
     if (theme->ascii || (asked == UI_AUTO_POINTS && theme->depth == UI_MONOCHROME))
         return UI_LETTERS;
     if (asked != UI_AUTO_POINTS)
         return asked;
     const int most_symbols = ui_clamp(rect.width * rect.height / 6, 150, 500);
-    return scene->scope->n_samples > (size_t)most_symbols ? UI_BRAILLE : UI_SYMBOLS;
+    return scene->scope->n_samples > (size_t)most_symbols ? UI_DENSITY : UI_SYMBOLS;
 }
 
 bool ui_render(const ui_scene *scene, ui_grid *grid, ui_rect rect, ui_point_style points,
@@ -85,13 +87,20 @@ bool ui_render(const ui_scene *scene, ui_grid *grid, ui_rect rect, ui_point_styl
         return true;
     if (!ui_hits_reset(hits, scene->scope->n_samples))
         return false;
-    ui_canvas canvas = {scene, grid, hits, choose_points(scene, &grid->theme, rect, points), {0}};
+    ui_canvas canvas = {.scene = scene,
+                        .grid = grid,
+                        .hits = hits,
+                        .points = choose_points(scene, &grid->theme, rect, points)};
+    canvas.names = ui_names_new(scene, &canvas.arena);
+    if (!canvas.names)
+        return false;
+    hits->legend = (ui_positions){0};
     hits->columns = scene->samples.order != NULL;
     rect = ui_draw_legend(&canvas, rect);
     if (hits->columns)
         ui_draw_stack(&canvas, rect);
     else
-        ui_draw_scatter(&canvas, rect);
+        ui_draw_tiles(&canvas, rect);
     const bool drawn = !canvas.arena.failed;
     ds_arena_free(&canvas.arena);
     return drawn;

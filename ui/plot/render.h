@@ -4,8 +4,9 @@
 
 #include "ui/plot/hits.h"
 
-/* How points are drawn. Braille places them more finely; symbols are easier to see. */
-typedef enum { UI_AUTO_POINTS, UI_SYMBOLS, UI_BRAILLE, UI_LETTERS } ui_point_style;
+/* How points are drawn. Braille places them more finely; symbols are easier to see;
+ * density is braille with shading where that would fill up. */
+typedef enum { UI_AUTO_POINTS, UI_SYMBOLS, UI_BRAILLE, UI_LETTERS, UI_DENSITY } ui_point_style;
 
 /* Draws within `rect`, whose size decides how much detail there is, and fills `hits`. The caption
  * is left to the caller. Returns false without memory. */

@@ -41,23 +41,6 @@ static int id_rows(ui_canvas *canvas, const ui_bins *bins, int most)
     return rows <= most ? rows : 0;
 }
 
-/* The room in which a shortened name still differs from its neighbours', as "site1" from "site2".
- */
-static int telling_room(const ui_sample_axis *axis, const ui_group *group)
-{
-    const ui_group *end = axis->groups + axis->n_groups;
-    int room = 4;
-    for (const ui_group *other = group - (group > axis->groups); other <= group + 1 && other < end;
-         other++) {
-        int same = 0;
-        while (other != group && group->key.name[same] &&
-               group->key.name[same] == other->key.name[same])
-            same++;
-        room = ui_max(room, ui_min(same + 2, NAME_ROOM));
-    }
-    return room;
-}
-
 /* Puts each name on the first row where it can touch its group, shortened to `room`. Draws them if
  * `draw`, and returns how many had to be cut further or left out. */
 static size_t place_names(ui_canvas *canvas, const ui_bins *bins, ui_rect area, int room, bool draw)
@@ -68,7 +51,7 @@ static size_t place_names(ui_canvas *canvas, const ui_bins *bins, ui_rect area, 
     size_t at = 0, n_left_out = 0;
     for (extent span; next_extent(canvas, bins, &at, &span);) {
         const ui_key *key = &span.group->key;
-        const int least = telling_room(&canvas->scene->samples, span.group);
+        const int least = ui_name_room(canvas->names, key->name);
         const int width = ui_min(ui_min(ui_text_width(canvas->grid, key->name), area.width),
                                  ui_max(ui_max(room, least), span.width - 1));
         const int last = area.x + area.width - width;
@@ -83,15 +66,16 @@ static size_t place_names(ui_canvas *canvas, const ui_bins *bins, ui_rect area, 
             if (rest < least || area.height == 0)
                 continue;
             if (draw)
-                ui_grid_text(canvas->grid, free_from[0], area.y, rest, key->name,
-                             ui_ink(key->color));
+                ui_draw_name(canvas->names, canvas->grid, (ui_rect){free_from[0], area.y, rest, 1},
+                             key->name, ui_ink(key->color));
             free_from[0] += rest + 1;
             continue;
         }
         const int x = ui_max(centred, free_from[row]);
         free_from[row] = x + width + 1;
         if (draw)
-            ui_grid_text(canvas->grid, x, area.y + row, width, key->name, ui_ink(key->color));
+            ui_draw_name(canvas->names, canvas->grid, (ui_rect){x, area.y + row, width, 1},
+                         key->name, ui_ink(key->color));
     }
     return n_left_out;
 }
@@ -104,21 +88,25 @@ static void draw_names(ui_canvas *canvas, const ui_bins *bins, ui_rect area)
     place_names(canvas, bins, area, room, true);
 }
 
-static void draw_share(ui_grid *grid, ui_rect row, const ui_key *share)
+static void draw_share(ui_canvas *canvas, ui_rect row, const ui_key *share)
 {
+    ui_grid *grid = canvas->grid;
     const ds_count_text count = ds_count(share->count);
     const int name = ui_text_width(grid, share->name), digits = ui_text_width(grid, count.text) + 1;
-    const bool counted = ui_min(name, 6) + digits <= row.width;
+    const bool counted =
+        ui_min(name, ui_max(6, ui_name_room(canvas->names, share->name))) + digits <= row.width;
     const int room = ui_min(name, row.width - (counted ? digits : 0));
     const int x = row.x + (row.width - room - (counted ? digits : 0)) / 2;
-    ui_grid_text(grid, x, row.y, room, share->name, ui_ink(share->color));
+    ui_draw_name(canvas->names, grid, (ui_rect){x, row.y, room, 1}, share->name,
+                 ui_ink(share->color));
     if (counted)
         ui_grid_text(grid, x + room + 1, row.y, digits, count.text, ui_ink(UI_MUTED));
 }
 
 /* As many names as fit on one row, without their counts. */
-static void draw_rest(ui_grid *grid, ui_rect row, const ui_key *shares, size_t n)
+static void draw_rest(ui_canvas *canvas, ui_rect row, const ui_key *shares, size_t n)
 {
+    ui_grid *grid = canvas->grid;
     ui_line line = {0};
     for (size_t i = 0; i < n; i++) {
         ui_line longer = line;
@@ -130,8 +118,11 @@ static void draw_rest(ui_grid *grid, ui_rect row, const ui_key *shares, size_t n
         }
         line = longer;
     }
-    const int width = ui_min(ui_line_width(grid, &line), row.width);
-    ui_grid_line(grid, row.x + (row.width - width) / 2, row.y, width, &line);
+    const int width = ui_line_width(grid, &line);
+    if (width > row.width)
+        ui_draw_name(canvas->names, grid, row, shares->name, ui_ink(shares->color));
+    else
+        ui_grid_line(grid, row.x + (row.width - width) / 2, row.y, width, &line);
 }
 
 static void draw_shares(ui_canvas *canvas, const ui_bins *bins, ui_rect area)
@@ -143,9 +134,9 @@ static void draw_shares(ui_canvas *canvas, const ui_bins *bins, ui_rect area)
              i++) {
             const ui_rect row = {span.x, area.y + (int)i, span.width, 1};
             if (i + 1 == (size_t)area.height && i + 1 < group->n_shares)
-                draw_rest(canvas->grid, row, group->shares + i, group->n_shares - i);
+                draw_rest(canvas, row, group->shares + i, group->n_shares - i);
             else
-                draw_share(canvas->grid, row, &group->shares[i]);
+                draw_share(canvas, row, &group->shares[i]);
         }
     }
 }

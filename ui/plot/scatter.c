@@ -9,7 +9,8 @@ typedef struct {
     uint32_t count, n_projected;
     uint32_t most; /* samples of `level` */
     int32_t level;
-    uint8_t dots;
+    uint32_t n_graded, steps; /* samples with a step of the scale, and the sum of those */
+    uint8_t dots, dimmed_dots;
     bool taken; /* by a label or the cursor */
 } tally;
 
@@ -19,6 +20,7 @@ typedef struct {
     ui_axis x, y; /* as cropped */
     tally *cells;
     int n_labels;
+    ui_shades shades;
 } plot;
 
 static tally *tally_at(const plot *self, int x, int y)
@@ -52,6 +54,8 @@ static int cell_y(const plot *self, double value)
 uint32_t ui_point_symbol(const ui_canvas *canvas, ui_color color, bool projected)
 {
     static const uint32_t solid[] = {U'●', U'■', U'▲', U'◆'};
+    if (canvas->points == UI_LETTERS && ui_color_family(color) == UI_GRADIENT)
+        return ui_pattern(color);
     if (canvas->points == UI_LETTERS && ui_color_family(color) == UI_TONE)
         return projected ? 'o' : '@';
     if (canvas->points == UI_LETTERS)
@@ -60,7 +64,7 @@ uint32_t ui_point_symbol(const ui_canvas *canvas, ui_color color, bool projected
         return U'○';
     /* Shapes tell apart the groups that colours alone would not. */
     const size_t per_shape = canvas->grid->theme.depth == UI_8_COLORS ? 7 : 11;
-    const bool shaped = canvas->points == UI_SYMBOLS;
+    const bool shaped = canvas->points == UI_SYMBOLS && ui_color_family(color) != UI_GRADIENT;
     return solid[shaped ? ui_color_member(color) / per_shape % DS_COUNT(solid) : 0];
 }
 
@@ -70,19 +74,43 @@ static void place_points(plot *self, const ui_panel *panel, const ui_points *poi
     const ui_scene *scene = self->canvas->scene;
     for (size_t row = 0; row < scene->scope->n_samples; row++) {
         const double x = points->x[row * points->stride], y = points->y[row * points->stride];
-        if (isnan(x) || isnan(y))
+        const size_t level = (size_t)points->levels[row];
+        const ui_visibility visibility = ui_visibility_of(points->visibility, level);
+        if (isnan(x) || isnan(y) || visibility == UI_HIDDEN)
             continue;
         const int across = dot_x(self, x), down = dot_y(self, y);
         ui_spot *spot = &self->canvas->hits->spots[row];
-        *spot = (ui_spot){true, self->area.x + (across >> 1), self->area.y + (down >> 2),
-                          (float)ui_axis_share(&panel->x, x), (float)ui_axis_share(&panel->y, y)};
+        *spot = (ui_spot){visibility == UI_SHOWN, self->area.x + (across >> 1),
+                          self->area.y + (down >> 2), (float)ui_axis_share(&panel->x, x),
+                          (float)ui_axis_share(&panel->y, y)};
         tally *cell = tally_at(self, spot->x, spot->y);
-        if (!cell)
+        if (cell && !spot->placed)
+            cell->dimmed_dots |= bits[down & 3][across & 1];
+        if (!cell || !spot->placed)
             continue;
         cell->count++;
         cell->n_projected += ui_scene_projects(scene, row);
         cell->dots |= bits[down & 3][across & 1];
+        if (points->graded && level < UI_SCALE_STEPS)
+            cell->n_graded++, cell->steps += (uint32_t)level;
     }
+}
+
+/* On a scale, a cell takes the mean of its samples. */
+static void average_levels(plot *self)
+{
+    for (int i = 0; i < self->area.width * self->area.height; i++) {
+        tally *cell = &self->cells[i];
+        cell->most = cell->count;
+        cell->level = cell->n_graded
+                          ? (int32_t)((2 * cell->steps + cell->n_graded) / (2 * cell->n_graded))
+                          : UI_SCALE_STEPS;
+    }
+}
+
+static bool is_dotted(const ui_canvas *canvas)
+{
+    return canvas->points == UI_BRAILLE || canvas->points == UI_DENSITY;
 }
 
 /* Visits the samples group by group, so that each cell needs one running count. Ties go to the
@@ -133,7 +161,12 @@ static uint32_t cell_symbol(const plot *self, int x, int y, ui_color color)
     const ui_canvas *canvas = self->canvas;
     const tally *cell = tally_at(self, x, y);
     const bool projected = 2 * cell->n_projected >= cell->count;
-    if (canvas->points == UI_BRAILLE && !projected)
+    const uint32_t shade = ui_shade(canvas->grid, &self->shades, cell->count);
+    if (shade && !projected)
+        return shade;
+    if (is_dotted(canvas) && canvas->grid->theme.ascii)
+        return projected ? 'o' : cell->count > 2 ? ':' : '.';
+    if (is_dotted(canvas) && !projected)
         return samples_around(self, x, y) == 1 ? U'•' : 0x2800U + cell->dots;
     const bool mixed = 3 * cell->most < 2 * cell->count;
     if (mixed && !projected)
@@ -144,10 +177,23 @@ static uint32_t cell_symbol(const plot *self, int x, int y, ui_color color)
 static void draw_points(plot *self, const ui_panel *panel, const ui_points *points)
 {
     place_points(self, panel, points);
-    elect_levels(self, points);
+    if (points->graded)
+        average_levels(self);
+    else
+        elect_levels(self, points);
+    uint32_t most = 0;
+    for (int i = 0; i < self->area.width * self->area.height; i++)
+        most = self->cells[i].count > most ? self->cells[i].count : most;
+    self->shades = ui_shades_up_to(self->canvas->points == UI_DENSITY ? most : 0);
+    const bool dotted = is_dotted(self->canvas) &&
+                        self->canvas->grid->theme.depth >= UI_256_COLORS &&
+                        !self->canvas->grid->theme.ascii;
     for (int y = self->area.y; y < self->area.y + self->area.height; y++) {
         for (int x = self->area.x; x < self->area.x + self->area.width; x++) {
             const tally *cell = tally_at(self, x, y);
+            if (cell->count == 0 && cell->dimmed_dots)
+                ui_grid_put(self->canvas->grid, x, y, dotted ? 0x2800U + cell->dimmed_dots : U'·',
+                            ui_ink(UI_FAINT));
             if (cell->count == 0)
                 continue;
             const ui_color color = points->keys[cell->level].color;
@@ -189,7 +235,10 @@ static void draw_label(plot *self, const ui_label *label)
         ui_min(ui_text_width(grid, label->key.name), ui_min(18, self->area.width / 3));
     const int reach = 5 + self->area.width / 12;
     const bool crowded = self->n_labels >= ui_max(12, self->area.width * self->area.height / 70);
-    if (crowded || !ui_rect_has(self->area, x, y))
+    if (crowded ||
+        ui_min(ui_name_room(self->canvas->names, label->key.name),
+               ui_text_width(grid, label->key.name)) > width ||
+        !ui_rect_has(self->area, x, y))
         return;
     double least = reach;
     ui_rect best = {0};
@@ -206,7 +255,7 @@ static void draw_label(plot *self, const ui_label *label)
     self->n_labels += best.width > 0;
     for (int i = 0; i < best.width; i++)
         tally_at(self, best.x + i, best.y)->taken = true;
-    ui_grid_text(grid, best.x, best.y, best.width, label->key.name,
+    ui_draw_name(self->canvas->names, grid, best, label->key.name,
                  (ui_style){.ink = label->key.color, .bold = true});
 }
 
@@ -244,7 +293,7 @@ static void draw_x_axis(plot *self, bool ticked)
     const int end = area.x + area.width - title - 1;
     for (size_t i = 0; i < n; i++) {
         const int x = cell_x(self, ticks[i].value), width = (int)strlen(ticks[i].text);
-        if (x >= area.x + area.width)
+        if (x < area.x || x >= area.x + area.width)
             continue;
         ui_grid_put(grid, x, y, U'┬', ui_ink(UI_FAINT));
         if (x - width / 2 + width < end)
@@ -254,13 +303,22 @@ static void draw_x_axis(plot *self, bool ticked)
     ui_grid_text(grid, end + 1, y + ticked, title, self->x.title, ui_ink(UI_PLAIN));
 }
 
-void ui_draw_scatter(ui_canvas *canvas, ui_rect rect)
+static void draw_shade_key(const plot *self, ui_rect row)
+{
+    ui_line key = {0};
+    ui_describe_shades(self->canvas->grid, &self->shades, &key);
+    const int width = ui_line_width(self->canvas->grid, &key);
+    if (width <= row.width)
+        ui_grid_line(self->canvas->grid, row.x + row.width - width, row.y, width, &key);
+}
+
+void ui_draw_scatter(ui_canvas *canvas, const ui_panel *panel, ui_rect rect)
 {
     const ui_scene *scene = canvas->scene;
-    const ui_panel *panel = scene->panels[0];
+    const ui_window window = panel == scene->panels[0] ? scene->window : (ui_window){0};
     plot self = {.canvas = canvas,
-                 .x = ui_axis_cropped(panel->x, scene->window.x),
-                 .y = ui_axis_cropped(panel->y, scene->window.y)};
+                 .x = ui_axis_cropped(panel->x, window.x),
+                 .y = ui_axis_cropped(panel->y, window.y)};
     const bool ticked = rect.height >= 12 && rect.width >= 36;
     const int height = rect.height - 2 - ticked;
     const int margin = ticked ? ui_ticks_width(&self.y, height) : 1;
@@ -292,4 +350,6 @@ void ui_draw_scatter(ui_canvas *canvas, ui_rect rect)
     }
     if (points)
         draw_cursor(&self, points);
+    if (!panel->caveat)
+        draw_shade_key(&self, (ui_rect){rect.x + title + 2, rect.y, rect.width - title - 2, 1});
 }

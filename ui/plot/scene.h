@@ -231,6 +231,7 @@ typedef struct {
     size_t n_keys; /* the legend */
     const ui_key *keys;
     const uint8_t *visibility; /* ui_visibility by key of the legend; may be NULL */
+    size_t key_in_sight;       /* a legend of several pages shows the one with this key */
     ui_color_bar bar;
     ui_table table;
 } ui_scene;

@@ -1,5 +1,6 @@
 #include "core/ancestry/ancestry.h"
 #include "ui/app.h"
+#include "ui/coloring.h"
 
 #include <math.h>
 
@@ -7,7 +8,7 @@ static void needs(const ui_state *state, ui_requests *requests)
 {
     for (size_t k = state->options.k.low; k <= state->options.k.high; k++)
         ui_request(requests, DS_ADMIXTURE, k);
-    ui_request_grouping(requests, state, state->order);
+    ui_request_order(requests, state);
 }
 
 static void describe_runs(const ds_ancestry *fit, size_t shown, bool current, ui_line *line)
@@ -83,7 +84,9 @@ static void build(ui_model *model, const ui_state *state, ui_scene *scene)
             add_fit(model, state, scene, k);
     if (ui_model_imported(model, DS_ADMIXTURE, state->k))
         scene->role = NULL;
-    ui_panel *strip = axis->groups[0].n_shares ? ui_add_population_panel(model, scene, 0.4) : NULL;
+    ui_panel *strip = axis->groups[0].n_shares || state->order == UI_BY_VARIABLE
+                          ? ui_add_population_panel(model, scene, 0.4)
+                          : NULL;
     if (strip)
         strip->priority = UI_EXTRA;
     add_caption(model, state, &scene->caption);
@@ -119,6 +122,7 @@ static const ui_command *const commands[] = {
     &ui_run_command,
     &ui_order_command,
     &ui_zoom_command,
+    &ui_isolate_along_command,
     &ui_sample_command,
     &ui_pan_along_command,
     NULL,

@@ -1,3 +1,4 @@
+#include "ui/coloring.h"
 #include "ui/views/view.h"
 
 static const ui_view_id parts[] = {UI_PCA, UI_ADMIXTURE, UI_TREE_VIEW, UI_RESIDUALS};
@@ -23,7 +24,8 @@ const ui_view ui_overview_view = {
              "Believe a grouping when the views agree and the residuals show no blocks. A tilde "
              "beside bars marks a preview or a fit that did not converge.",
     .commands = (const ui_command *const[]){&ui_move_command, &ui_sample_command, &ui_k_command,
-                                            &ui_cut_command, &ui_order_command, NULL},
+                                            &ui_cut_command, &ui_order_command, &ui_color_command,
+                                            &ui_show_command, NULL},
     .needs = needs,
     .describe = describe,
     .n_parts = DS_COUNT(parts),

@@ -1,15 +1,16 @@
 #include "core/pca/pca.h"
 #include "core/base/sort.h"
 #include "ui/app.h"
+#include "ui/coloring.h"
 
 #include <math.h>
 
-enum { MOST_LABELS = 60 };
+enum { MOST_LABELS = 60, MOST_PAIRS = 6, MOST_FLIPPED = 64 };
 
 static void needs(const ui_state *state, ui_requests *requests)
 {
     ui_request(requests, DS_PCA, 0);
-    ui_request_grouping(requests, state, state->coloring);
+    ui_request_variable(requests, state, ui_coloring_name(state));
 }
 
 /* With a single component, both axes show it. */
@@ -18,7 +19,7 @@ static size_t shown_axis(const ds_pca *pca, size_t axis)
     return ds_min(axis, pca->n_axes - 1);
 }
 
-static ui_axis describe_axis(ui_scene *scene, const ds_pca *pca, size_t axis)
+static ui_axis describe_axis(ui_scene *scene, const ui_state *state, const ds_pca *pca, size_t axis)
 {
     double low = 0, high = 0;
     for (size_t row = 0; row < pca->n_samples; row++) {
@@ -32,7 +33,8 @@ static ui_axis describe_axis(ui_scene *scene, const ds_pca *pca, size_t axis)
                                              : ui_scene_text(scene, "PC%zu (%.*f%%)", axis + 1,
                                                              percent < 1 ? 2 : 1, percent),
                      .low = low - margin,
-                     .high = high + margin};
+                     .high = high + margin,
+                     .flipped = axis < MOST_FLIPPED && state->flipped >> axis & 1};
 }
 
 typedef struct {
@@ -43,7 +45,7 @@ typedef struct {
 /* Each group is named at the sample nearest to the mean of those in the window, since the mean of
  * a split group lies among strangers. */
 static void find_anchors(const ui_scene *scene, const ui_panel *panel, const ui_points *points,
-                         anchor *anchors)
+                         const ui_groups *named, anchor *anchors)
 {
     const ui_axis across = ui_axis_cropped(panel->x, scene->window.x);
     const ui_axis up = ui_axis_cropped(panel->y, scene->window.y);
@@ -51,8 +53,9 @@ static void find_anchors(const ui_scene *scene, const ui_panel *panel, const ui_
         for (size_t row = 0; row < scene->scope->n_samples; row++) {
             const double x = ui_axis_share(&across, points->x[row * points->stride]);
             const double y = ui_axis_share(&up, points->y[row * points->stride]);
-            anchor *own = &anchors[points->levels[row]];
-            if (!(x >= 0 && x < 1 && y > 0 && y <= 1))
+            anchor *own = &anchors[named->levels[row]];
+            if (!(x >= 0 && x < 1 && y > 0 && y <= 1) ||
+                ui_visibility_of(points->visibility, (size_t)points->levels[row]) != UI_SHOWN)
                 continue;
             if (pass == 0) {
                 *own = (anchor){own->x + x, own->y + y, own->n + 1, INFINITY, row};
@@ -65,35 +68,53 @@ static void find_anchors(const ui_scene *scene, const ui_panel *panel, const ui_
     }
 }
 
-static void add_labels(ui_scene *scene, ui_panel *panel, const ui_points *points)
+/* Over a scale, names have no colour of their own. */
+static void add_labels(ui_scene *scene, ui_panel *panel, const ui_points *points,
+                       const ui_groups *named)
 {
-    anchor *anchors = DS_NEW(&scene->arena, anchor, points->n_keys);
-    double *sizes = DS_NEW(&scene->arena, double, points->n_keys);
-    uint32_t *largest_first = DS_NEW(&scene->arena, uint32_t, points->n_keys);
+    anchor *anchors = DS_NEW(&scene->arena, anchor, named->n_keys);
+    double *sizes = DS_NEW(&scene->arena, double, named->n_keys);
+    uint32_t *largest_first = DS_NEW(&scene->arena, uint32_t, named->n_keys);
     if (scene->arena.failed)
         return;
-    find_anchors(scene, panel, points, anchors);
-    for (size_t level = 0; level < points->n_keys; level++)
+    find_anchors(scene, panel, points, named, anchors);
+    for (size_t level = 0; level < named->n_keys; level++)
         sizes[level] = -anchors[level].n;
-    ds_order(largest_first, points->n_keys, sizes);
-    for (size_t i = 0; i < ds_min(points->n_keys, MOST_LABELS); i++) {
+    ds_order(largest_first, named->n_keys, sizes);
+    for (size_t i = 0; i < ds_min(named->n_keys, MOST_LABELS); i++) {
         const size_t level = largest_first[i], at = anchors[level].row * points->stride;
-        if (anchors[level].n > 0 && points->keys[level].color != UI_MUTED)
-            ui_panel_add(scene, panel,
-                         (ui_mark){.kind = UI_LABEL,
-                                   .label = {points->x[at], points->y[at], points->keys[level]}});
+        ui_key key = named->keys[level];
+        if (anchors[level].n == 0 || key.color == UI_MUTED)
+            continue;
+        key.color = points->graded ? UI_MUTED : key.color;
+        ui_panel_add(scene, panel,
+                     (ui_mark){.kind = UI_LABEL, .label = {points->x[at], points->y[at], key}});
     }
 }
 
-static void add_caption(ui_model *model, const ui_state *state, ui_grouping coloring, ui_line *line)
+static void describe_coloring(ui_model *model, const ui_state *state, const ui_points *points,
+                              ui_line *line)
+{
+    const char *name = ui_coloring_name(state);
+    const ui_variable asked = ui_variable_named(model, state, name);
+    if (asked.absent && state->coloring == UI_BY_VARIABLE)
+        ui_line_add(line, UI_WARNING, "Not coloured by %s: %s", name, asked.absent);
+    else if (!asked.absent && state->coloring != UI_BY_POPULATION)
+        ui_line_add(line, UI_MUTED, "Coloured by %s", asked.title);
+    else
+        ui_line_add(line, UI_MUTED, ui_has_labels(model) ? "Coloured by population" : "No labels");
+    for (size_t i = 2; points->visibility && i > 0; i--) {
+        const ui_key *unseen = &points->keys[points->n_keys - i];
+        if (unseen->count) {
+            ui_line_break(line);
+            ui_line_add(line, UI_WARNING, "%s %s", ds_count(unseen->count).text, unseen->name);
+        }
+    }
+}
+
+static void describe_fit(ui_model *model, ui_line *line)
 {
     const ds_roles roles = ui_model_roles(model);
-    if (coloring == UI_BY_POPULATION)
-        ui_line_add(line, UI_MUTED, ui_has_labels(model) ? "Coloured by population" : "No labels");
-    else if (coloring == UI_BY_ANCESTRY)
-        ui_line_add(line, UI_MUTED, "Coloured by largest ancestry at K=%zu", state->k);
-    else
-        ui_line_add(line, UI_MUTED, "Coloured by cluster of the tree");
     ui_line_break(line);
     if (ui_model_imported(model, DS_PCA, 0)) {
         ui_line_add(line, UI_MUTED, "imported from %s", model->scope->data->imports.pca.name);
@@ -104,35 +125,83 @@ static void add_caption(ui_model *model, const ui_state *state, ui_grouping colo
         ui_line_add(line, UI_MUTED, ", %s not", ds_count(roles.n_samples - roles.n_fitted).text);
 }
 
+typedef struct {
+    size_t n;
+    size_t x[MOST_PAIRS], y[MOST_PAIRS];
+} pair_list;
+
+static void add_pair(pair_list *pairs, size_t x, size_t y, size_t n_axes)
+{
+    if (pairs->n < MOST_PAIRS && x < n_axes && y < n_axes)
+        pairs->x[pairs->n] = x, pairs->y[pairs->n++] = y;
+}
+
+/* The chosen pair, then either the components after it two by two, or it and the next two in every
+ * combination. */
+static pair_list choose_pairs(const ui_state *state, const ds_pca *pca)
+{
+    const size_t x = shown_axis(pca, state->pc_x), y = shown_axis(pca, state->pc_y);
+    const size_t next = ds_max(x, y) + 1, four[] = {x, y, next, next + 1};
+    pair_list pairs = {0};
+    add_pair(&pairs, x, y, pca->n_axes);
+    for (size_t i = 0; state->pairs == UI_SUCCESSIVE_PAIRS && i < 3; i++)
+        add_pair(&pairs, next + 2 * i, next + 2 * i + 1, pca->n_axes);
+    for (size_t i = 0; state->pairs == UI_ALL_PAIRS && i < DS_COUNT(four); i++)
+        for (size_t j = ds_max(i + 1, 2); j < DS_COUNT(four); j++)
+            add_pair(&pairs, four[i], four[j], pca->n_axes);
+    return pairs;
+}
+
 static void build(ui_model *model, const ui_state *state, ui_scene *scene)
 {
     const ds_result *result = ui_model_result(model, DS_PCA, 0);
-    const ui_groups *asked = ui_groups_by(model, state, state->coloring);
-    const ui_groups *groups = asked ? asked : ui_populations(model);
-    ui_panel *panel = result && groups ? ui_scene_add_panel(scene, 1) : NULL;
+    const ui_coloring coloring = ui_point_coloring(model, state);
+    const ui_groups *groups = coloring.groups, *pops = ui_populations(model);
     scene->absent = ui_model_absence(model, DS_PCA, 0);
-    if (!panel)
+    if (!result || !groups || !pops)
         return;
     const ds_pca pca = ds_pca_of(result);
-    const size_t x = shown_axis(&pca, state->pc_x), y = shown_axis(&pca, state->pc_y);
-    const ui_points points = {.x = pca.scores + x,
-                              .y = pca.scores + y,
-                              .stride = pca.n_axes,
-                              .levels = groups->levels,
-                              .n_keys = groups->n_keys,
-                              .keys = groups->keys};
-    panel->x = describe_axis(scene, &pca, x);
-    panel->y = describe_axis(scene, &pca, y);
+    const pair_list pairs = choose_pairs(state, &pca);
+    ui_points points = {.stride = pca.n_axes,
+                        .levels = groups->levels,
+                        .n_keys = groups->n_keys,
+                        .keys = groups->keys,
+                        .graded = coloring.bar.title != NULL};
+    ui_apply_visibility(state, scene, &points);
+    for (size_t i = 0; i < pairs.n; i++) {
+        ui_panel *panel = ui_scene_add_panel(scene, 1);
+        if (!panel)
+            return;
+        points.x = pca.scores + pairs.x[i];
+        points.y = pca.scores + pairs.y[i];
+        panel->x = describe_axis(scene, state, &pca, pairs.x[i]);
+        panel->y = describe_axis(scene, state, &pca, pairs.y[i]);
+        panel->current = i == 0;
+        panel->caveat = ui_model_caveat(model, DS_PCA, 0);
+        ui_panel_add(scene, panel, (ui_mark){.kind = UI_RULE, .rule = {.vertical = true}});
+        ui_panel_add(scene, panel, (ui_mark){.kind = UI_RULE, .rule = {.vertical = false}});
+        ui_panel_add(scene, panel, (ui_mark){.kind = UI_POINTS, .points = points});
+        if (pairs.n == 1)
+            add_labels(scene, panel, &points, points.graded ? pops : groups);
+    }
     if (ui_model_imported(model, DS_PCA, 0))
         scene->role = NULL;
-    panel->caveat = ui_model_caveat(model, DS_PCA, 0);
-    ui_panel_add(scene, panel, (ui_mark){.kind = UI_RULE, .rule = {.vertical = true}});
-    ui_panel_add(scene, panel, (ui_mark){.kind = UI_RULE, .rule = {.vertical = false}});
-    ui_panel_add(scene, panel, (ui_mark){.kind = UI_POINTS, .points = points});
-    add_labels(scene, panel, &points);
     scene->n_keys = groups->n_keys;
     scene->keys = groups->keys;
-    add_caption(model, state, asked ? state->coloring : UI_BY_POPULATION, &scene->caption);
+    scene->bar = coloring.bar;
+    scene->key_in_sight =
+        scene->cursor == UI_NO_ROW ? state->legend_key : (size_t)groups->levels[scene->cursor];
+    describe_coloring(model, state, &points, &scene->caption);
+    describe_fit(model, &scene->caption);
+}
+
+static void describe_color(ui_model *model, const ui_state *state, size_t row, ui_line *line)
+{
+    const ui_variable variable = ui_variable_named(model, state, state->color_variable);
+    ui_digits room;
+    const char *text = ui_variable_text(&variable, row, &room);
+    ui_line_break(line);
+    ui_line_add(line, UI_PLAIN, "%s %s", state->color_variable, text ? text : "missing");
 }
 
 static void describe(ui_model *model, const ui_state *state, size_t row, ui_line *line)
@@ -143,6 +212,8 @@ static void describe(ui_model *model, const ui_state *state, size_t row, ui_line
     const ds_pca pca = ds_pca_of(result);
     const size_t x = shown_axis(&pca, state->pc_x), y = shown_axis(&pca, state->pc_y);
     const double *scores = pca.scores + row * pca.n_axes;
+    if (state->coloring == UI_BY_VARIABLE)
+        describe_color(model, state, row, line);
     ui_line_break(line);
     if (isnan(scores[x]))
         ui_line_add(line, UI_MUTED,
@@ -181,17 +252,35 @@ static ds_status set_y(ui_app *app, const char *argument, ds_task *task)
     return set_axis(app, argument, &app->state.pc_y, app->state.pc_x, task);
 }
 
-static ds_status set_coloring(ui_app *app, const char *argument, ds_task *task)
+/* A component stays flipped on whichever axis shows it. */
+static ds_status flip(ui_app *app, const char *argument, ds_task *task)
 {
-    const int coloring =
-        ui_choose_word(argument, ui_grouping_names, (int)app->state.coloring, task);
-    app->state.coloring = (ui_grouping)coloring;
-    return coloring < 0 ? DS_EUSAGE : DS_OK;
+    static const char *const words[] = {"x", "y", NULL};
+    ui_state *state = &app->state;
+    const int which = ui_choose_word(argument, words, 1, task);
+    const size_t axis = which ? state->pc_y : state->pc_x;
+    if (which < 0)
+        return DS_EUSAGE;
+    if (axis >= MOST_FLIPPED)
+        return ds_fail(task, DS_EUSAGE, "Only the first %d components flip", MOST_FLIPPED);
+    ui_crop *crop = which ? &state->windows[UI_PCA].y : &state->windows[UI_PCA].x;
+    *crop = (ui_crop){crop->after, crop->before};
+    state->flipped ^= (uint64_t)1 << axis;
+    return DS_OK;
+}
+
+static const char *const pair_words[] = {"one", "successive", "all", NULL};
+
+static ds_status set_pairs(ui_app *app, const char *argument, ds_task *task)
+{
+    const int pairs = ui_choose_word(argument, pair_words, (int)app->state.pairs, task);
+    app->state.pairs = (ui_pairs)pairs;
+    return pairs < 0 ? DS_EUSAGE : DS_OK;
 }
 
 static ds_status set_points(ui_app *app, const char *argument, ds_task *task)
 {
-    static const char *const words[] = {"auto", "symbols", "braille", "letters", NULL};
+    static const char *const words[] = {"auto", "symbols", "braille", "letters", "density", NULL};
     const int style = ui_choose_word(argument, words, (int)app->state.points, task);
     if (style < 0)
         return DS_EUSAGE;
@@ -215,13 +304,24 @@ static const ui_command *const commands[] = {
                         .hint = "PC up",
                         .keys = {{'y', "next", false}, {'Y', "previous", true}},
                         .run = set_y},
-    &(const ui_command){.name = "color",
-                        .help = "Colour by population, ancestry or cluster of the tree",
-                        .hint = "colour",
-                        .keys = {{.key = 'c'}},
-                        .run = set_coloring},
+    &ui_color_command,
+    &ui_isolate_command,
+    &ui_hide_command,
+    &ui_show_command,
+    &ui_legend_command,
+    &(const ui_command){.name = "pairs",
+                        .help = "One pair of components, successive pairs, or all pairs of four",
+                        .hint = "pairs",
+                        .keys = {{.key = 'p'}},
+                        .words = pair_words,
+                        .run = set_pairs},
+    &(const ui_command){.name = "flip",
+                        .help = "Flip the component across, or the one up",
+                        .hint = "flip",
+                        .keys = {{'f', "x", false}, {'F', "y", false}},
+                        .run = flip},
     &(const ui_command){.name = "points",
-                        .help = "Draw points as symbols, braille dots or letters",
+                        .help = "Draw points as symbols, braille dots, letters or density",
                         .hint = "points",
                         .keys = {{.key = 'g'}},
                         .run = set_points},

@@ -1,6 +1,7 @@
 #include "core/base/sort.h"
 #include "core/paint/badmixture.h"
 #include "ui/app.h"
+#include "ui/coloring.h"
 
 #include <math.h>
 
@@ -15,27 +16,38 @@ typedef struct {
     const uint32_t *order;
     double *relative, *relative_ancestral;
     ui_scale relative_scale, residual_scale;
-    size_t worst_group, worst_donor; /* the largest mean residual of a group */
+    const uint8_t *role;             /* NULL if all count as fitted */
+    size_t worst_group, worst_donor; /* whose mean residual stands out most from its noise */
     double worst;
 } figure;
 
 static void needs(const ui_state *state, ui_requests *requests)
 {
     ui_request(requests, DS_BADMIXTURE, state->k);
-    ui_request_grouping(requests, state, state->order);
+    ui_request_order(requests, state);
 }
 
-/* A round number that few values times `sign` exceed, so that one pair of relatives cannot set the
- * scale. A sign of 0 takes magnitudes. */
-static double usual_limit(const double *values, size_t n, int sign, ds_arena *arena)
+/* Projected samples are often noisy, so they are drawn but decide nothing. */
+static bool is_fitted(const figure *self, size_t row)
 {
-    const size_t n_taken = ds_min(n, MOST_SAMPLED);
-    double *sizes = DS_NEW(arena, double, n_taken);
-    for (size_t i = 0; sizes && i < n_taken; i++) {
-        const double value = values[n == n_taken ? i : i * 2654435761U % n];
-        sizes[i] = fmax(sign ? sign * value : fabs(value), 0);
+    return (!self->role || self->role[row] == DS_FITTED) &&
+           !isnan(self->fit.residuals[row * self->fit.n_groups]);
+}
+
+/* A round number that few fitted samples' values times `sign` exceed, so that one pair of relatives
+ * cannot set the scale. A sign of 0 takes magnitudes. */
+static double usual_limit(const figure *self, const double *values, int sign, ds_arena *arena)
+{
+    const size_t m = self->fit.n_groups, n = self->fit.n_samples * m,
+                 n_tried = ds_min(n, MOST_SAMPLED);
+    double *sizes = DS_NEW(arena, double, n_tried);
+    size_t n_taken = 0;
+    for (size_t i = 0; sizes && i < n_tried; i++) {
+        const size_t at = n == n_tried ? i : i * 2654435761U % n;
+        if (is_fitted(self, at / m))
+            sizes[n_taken++] = fmax(sign ? sign * values[at] : fabs(values[at]), 0);
     }
-    const double limit = fmax(sizes ? ds_quantile(sizes, n_taken, sign ? 0.96 : 0.99) : 0, 1e-9);
+    const double limit = fmax(n_taken ? ds_quantile(sizes, n_taken, sign ? 0.96 : 0.99) : 0, 1e-9);
     const double step = pow(10, floor(log10(limit)));
     return ceil(limit / step) * step;
 }
@@ -59,23 +71,42 @@ static void relate_to_means(figure *self, ds_arena *arena)
         self->relative[i] = self->palettes.share[i] / mean[i % m] - 1;
     for (size_t i = 0; i < self->fit.k * m; i++)
         self->relative_ancestral[i] = self->fit.ancestral[i] / mean[i % m] - 1;
-    self->relative_scale = (ui_scale){UI_SEQUENTIAL, -usual_limit(self->relative, n * m, -1, arena),
-                                      usual_limit(self->relative, n * m, 1, arena)};
+    self->relative_scale = (ui_scale){UI_SEQUENTIAL, -usual_limit(self, self->relative, -1, arena),
+                                      usual_limit(self, self->relative, 1, arena)};
 }
 
+/* The worst mean is the largest once what chance would give one of so many is taken off. A small
+ * group's own spread is too uncertain, so it is never taken to be less than that within all. */
 static void find_worst(figure *self, const ui_groups *donors, ds_arena *arena)
 {
     const size_t m = self->fit.n_groups;
-    double *mean = DS_NEW(arena, double, m *m);
-    for (size_t row = 0; mean && row < self->fit.n_samples; row++) {
+    double *mean = DS_NEW(arena, double, m *m), *squares = DS_NEW(arena, double, m *m);
+    double *count = DS_NEW(arena, double, m), *pooled = DS_NEW(arena, double, m), freedom = 0;
+    for (size_t row = 0; !arena->failed && row < self->fit.n_samples; row++) {
         const size_t group = (size_t)donors->levels[row];
-        const double *residuals = self->fit.residuals + row * m;
-        for (size_t j = 0; group < m && j < m && !isnan(residuals[0]); j++)
-            mean[group * m + j] += residuals[j] / (double)donors->keys[group].count;
+        if (group >= m || !is_fitted(self, row))
+            continue;
+        freedom += ++count[group] > 1;
+        for (size_t j = 0; j < m; j++) {
+            const double off = self->fit.residuals[row * m + j] - mean[group * m + j];
+            const double square = off * off * (1 - 1 / count[group]);
+            mean[group * m + j] += off / count[group];
+            squares[group * m + j] += square;
+            pooled[j] += square;
+        }
     }
-    for (size_t i = 0; mean && i < m * m; i++)
-        if (fabs(mean[i]) > fabs(self->worst))
-            self->worst = mean[i], self->worst_group = i / m, self->worst_donor = i % m;
+    const double z = sqrt(2 * log(20.0 * (double)(m * m)));
+    double largest = 0;
+    for (size_t i = 0; !arena->failed && i < m * m; i++) {
+        const double n = count[i / m];
+        if (n < 2)
+            continue;
+        const double variance = fmax(squares[i] / (n - 1), pooled[i % m] / freedom);
+        const double excess = fabs(mean[i]) - z * sqrt(variance / n);
+        if (excess > largest)
+            largest = excess, self->worst = mean[i], self->worst_group = i / m,
+            self->worst_donor = i % m;
+    }
 }
 
 static const figure *figure_at(ui_model *model, size_t k)
@@ -83,20 +114,23 @@ static const figure *figure_at(ui_model *model, size_t k)
     const ui_groups *donors = ui_donors(model, k);
     if (!donors)
         return NULL;
-    ui_cache *cache = ui_model_cache(
-        model, UI_CACHE_PALETTES,
-        (ui_cache_key){{model->stamps[DS_BADMIXTURE][k], model->stamps[DS_SKETCH][0]}});
+    ui_cache *cache =
+        ui_model_cache(model, UI_CACHE_PALETTES,
+                       (ui_cache_key){{model->stamps[DS_BADMIXTURE][k], model->stamps[DS_SKETCH][0],
+                                       model->stamps[DS_PANEL][0]}});
     figure *self = cache->value ? NULL : DS_NEW(&cache->arena, figure, 1);
     if (!self)
         return cache->value;
     const ds_result *result = ui_model_result(model, DS_BADMIXTURE, k);
     self->fit = ds_badmixture_of(result);
     self->palettes = ds_palettes_of(result);
+    const ds_result *panel = ui_model_result(model, DS_PANEL, 0);
+    self->role =
+        panel && !ui_model_imported(model, DS_BADMIXTURE, k) ? ds_roles_of(panel).role : NULL;
     self->order = ui_donor_order(model, k, &cache->arena);
     relate_to_means(self, &cache->arena);
     find_worst(self, donors, &cache->arena);
-    const double limit = usual_limit(self->fit.residuals, self->fit.n_samples * self->fit.n_groups,
-                                     0, &cache->arena);
+    const double limit = usual_limit(self, self->fit.residuals, 0, &cache->arena);
     self->residual_scale = (ui_scale){UI_DIVERGING, -limit, limit};
     return ui_cache_keep(cache, self->order ? self : NULL);
 }
@@ -149,6 +183,10 @@ static void add_caption(const figure *self, const ui_key *keys, ui_line *line)
                     "Give each sample's donor group with --pops to compare groups");
         return;
     }
+    if (self->worst == 0) {
+        ui_line_add(line, UI_MUTED, "No group's residuals stand out from the spread within it");
+        return;
+    }
     ui_line_add(line, UI_MUTED, "Worst fit: ");
     ui_line_name(line, keys[self->worst_group].color, keys[self->worst_group].name);
     ui_line_add(line, UI_MUTED, " copies %.2g%% %s from ", 100 * fabs(self->worst),
@@ -197,9 +235,10 @@ static void build(ui_model *model, const ui_state *state, ui_scene *scene)
                              &bars->heading);
     add_palettes(scene, self, columns, state->stacked_palettes);
     add_residuals(scene, self, columns);
-    ui_panel *strip = self->palettes.from_tree || axis->groups[0].n_shares
-                          ? ui_add_population_panel(model, scene, 0.1)
-                          : NULL;
+    ui_panel *strip =
+        self->palettes.from_tree || axis->groups[0].n_shares || state->order == UI_BY_VARIABLE
+            ? ui_add_population_panel(model, scene, 0.1)
+            : NULL;
     if (strip)
         strip->priority = UI_EXTRA;
     add_caption(self, keys, &scene->caption);
@@ -256,6 +295,7 @@ static const ui_command *const commands[] = {
     &ui_k_command,
     &ui_order_command,
     &ui_zoom_command,
+    &ui_isolate_along_command,
     &(const ui_command){.name = "palettes",
                         .help = "Palettes as a heatmap or as stacked bars",
                         .hint = "palettes",

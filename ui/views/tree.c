@@ -1,4 +1,5 @@
 #include "ui/app.h"
+#include "ui/coloring.h"
 
 #include <math.h>
 
@@ -114,6 +115,7 @@ static const ui_command *const commands[] = {
                         .keys = {{.key = 'c'}},
                         .run = color_pca},
     &ui_zoom_command,
+    &ui_isolate_along_command,
     &ui_sample_command,
     &ui_pan_along_command,
     NULL,

@@ -1,5 +1,7 @@
 #include "ui/views/view.h"
 
+#include "ui/variables.h"
+
 const ui_view *const ui_views[UI_N_VIEWS] = {
     [UI_OVERVIEW] = &ui_overview_view,   [UI_PCA] = &ui_pca_view,
     [UI_ADMIXTURE] = &ui_admixture_view, [UI_TREE_VIEW] = &ui_tree_view,
@@ -17,9 +19,19 @@ void ui_request(ui_requests *requests, ds_analysis analysis, size_t k)
         requests->at[requests->n++] = (ds_request){analysis, k, 0};
 }
 
-void ui_request_grouping(ui_requests *requests, const ui_state *state, ui_grouping grouping)
+void ui_request_variable(ui_requests *requests, const ui_state *state, const char *name)
 {
-    if (grouping == UI_BY_TREE)
+    ds_request source;
+    if (ui_variable_source(state, name, &source))
+        ui_request(requests, source.analysis, source.k);
+}
+
+void ui_request_order(ui_requests *requests, const ui_state *state)
+{
+    const ui_grouping grouping = state->order;
+    if (grouping == UI_BY_VARIABLE)
+        ui_request_variable(requests, state, state->order_variable);
+    else if (grouping == UI_BY_TREE)
         ui_request(requests, DS_TREE, 0);
     else if (grouping == UI_BY_ANCESTRY)
         ui_request(requests, DS_ADMIXTURE, state->k);
@@ -78,8 +90,15 @@ void ui_describe_ancestry(const double *q, size_t k, ui_line *line)
 
 void ui_describe_order(ui_model *model, const ui_state *state, ui_line *line)
 {
+    const ui_variable variable = ui_variable_named(
+        model, state, state->order == UI_BY_VARIABLE ? state->order_variable : "");
     ui_line_break(line);
-    if (!ui_groups_by(model, state, state->order))
+    if (state->order == UI_BY_VARIABLE && variable.absent)
+        ui_line_add(line, UI_WARNING, "Not ordered by %s: %s", state->order_variable,
+                    variable.absent);
+    else if (state->order == UI_BY_VARIABLE)
+        ui_line_add(line, UI_MUTED, "Ordered by %s", variable.title);
+    else if (!ui_groups_by(model, state, state->order))
         ui_line_add(line, UI_WARNING, "No %s to order by%s", ui_grouping_names[state->order],
                     ds_has_genotypes(model->scope->data) ? " yet" : "");
     else if (state->order == UI_BY_TREE)

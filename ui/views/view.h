@@ -40,8 +40,9 @@ ui_scene ui_view_scene(ui_view_id view, ui_model *model, const ui_state *state, 
 
 /* Shared by views. */
 
-/* Requests what a grouping rests on. */
-void ui_request_grouping(ui_requests *requests, const ui_state *state, ui_grouping grouping);
+/* Request what a variable, or the order of the sample axis, rests on. */
+void ui_request_variable(ui_requests *requests, const ui_state *state, const char *name);
+void ui_request_order(ui_requests *requests, const ui_state *state);
 /* A panel of ancestry bars, named for K. `q` may be NULL. */
 ui_panel *ui_add_ancestry_panel(ui_scene *scene, const double *q, size_t k, double weight);
 /* A strip of each column's populations, if there are labels. */
