@@ -215,7 +215,7 @@ static ds_status set_order(ui_app *app, const char *argument, ds_task *task)
 
 const ui_command ui_order_command = {
     .name = "order",
-    .help = "Order samples by population, ancestry or tree in turn, or by any variable",
+    .help = "Order by population, ancestry or tree; by any variable",
     .hint = "order",
     .keys = {{.key = 'o'}, {'O', "?", false}},
     .usage = "VARIABLE",

@@ -171,7 +171,7 @@ static ds_status set_coloring(ui_app *app, const char *argument, ds_task *task)
 
 const ui_command ui_color_command = {
     .name = "color",
-    .help = "Colour by population, ancestry or cluster in turn, or by any variable",
+    .help = "Colour by population, ancestry or cluster; by any variable",
     .hint = "colour",
     .keys = {{.key = 'c'}, {'C', "?", false}},
     .usage = "VARIABLE",

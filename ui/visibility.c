@@ -230,7 +230,7 @@ static ds_status isolate_along(ui_app *app, const char *argument, ds_task *task)
 
 const ui_command ui_isolate_command = {
     .name = "isolate",
-    .help = "Dim all but the selection or the cursor's group; or each group in turn",
+    .help = "Dim all but the selection or this group; each group in turn",
     .hint = "isolate",
     .keys = {{.key = 'i'}, {'(', "previous", false}, {')', "next", false}},
     .usage = "GROUP",
@@ -240,7 +240,7 @@ const ui_command ui_isolate_command = {
 
 const ui_command ui_isolate_along_command = {
     .name = "isolate",
-    .help = "Zoom to the cursor's group; or to each group in turn",
+    .help = "Zoom to this group; to each group in turn",
     .hint = "one group",
     .keys = {{.key = 'i'}, {'(', "previous", false}, {')', "next", false}},
     .usage = "GROUP",

@@ -310,7 +310,7 @@ static const ui_command *const commands[] = {
     &ui_show_command,
     &ui_legend_command,
     &(const ui_command){.name = "pairs",
-                        .help = "One pair of components, successive pairs, or all pairs of four",
+                        .help = "One pair of components, successive pairs, or all of four",
                         .hint = "pairs",
                         .keys = {{.key = 'p'}},
                         .words = pair_words,
