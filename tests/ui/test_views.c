@@ -246,8 +246,9 @@ TEST(help_lists_every_command_and_no_key_has_two_meanings)
             for (ui_commands at = lists[i]; *at; at++) {
                 ASSERT_HAS(screen_text(), (*at)->help);
                 for (const ui_binding *binding = (*at)->keys; binding->key; binding++) {
-                    ck_assert(!taken[binding->key]);
-                    taken[binding->key] = true;
+                    ck_assert(
+                        !taken[binding->key % UI_KEY_LEFT + 256 * (binding->key >= UI_KEY_LEFT)]);
+                    taken[binding->key % UI_KEY_LEFT + 256 * (binding->key >= UI_KEY_LEFT)] = true;
                 }
             }
         }
