@@ -1,6 +1,7 @@
 #include "src/batch.h"
 
 #include "core/report/record.h"
+#include "core/study/subset.h"
 #include "src/console.h"
 
 ds_status cli_batch_open(const cli_call *call, ds_task *task, cli_batch *batch)
@@ -16,7 +17,11 @@ ds_status cli_batch_open(const cli_call *call, ds_task *task, cli_batch *batch)
     batch->reading_seconds = ds_now() - start;
     cli_print_notes(ds_text_string(&data->notes), NULL);
     batch->scope = ds_study_scope(batch->study, NULL, NULL, data->samples.n, NULL, &call->options);
-    return batch->scope ? DS_OK : ds_no_memory(task, "the list of samples");
+    if (!batch->scope)
+        return ds_no_memory(task, "the list of samples");
+    return call->subset
+               ? ds_subset_read(batch->study, batch->scope, call->subset, task, &batch->scope)
+               : DS_OK;
 }
 
 ds_status cli_batch_result(const cli_batch *batch, ds_request request, ds_task *task,

@@ -1,4 +1,4 @@
-/* A study of all the samples, for commands without a screen. */
+/* A study of all the samples, or of --subset, for commands without a screen. */
 #ifndef SRC_BATCH_H
 #define SRC_BATCH_H
 

@@ -27,7 +27,7 @@ typedef struct {
     ds_study_config config;
     ds_options options;
     ui_display display;
-    const char *out;
+    const char *out, *subset;
     unsigned only; /* a bit for each entry of cli_outputs; 0 without --only */
 } cli_call;
 

@@ -50,6 +50,16 @@ SETTER(set_remove)
     return set_once(&call->source.remove, option, value, task);
 }
 
+SETTER(set_subset)
+{
+    return set_once(&call->subset, option, value, task);
+}
+
+SETTER(set_script)
+{
+    return set_once(&call->display.script, option, value, task);
+}
+
 SETTER(set_merge)
 {
     call->merged[call->source.n_merged++] = value;
@@ -203,6 +213,8 @@ static const cli_option before[] = {
     {"keep", "FILE", "Read only these samples or populations, one a line", "Files", READING, 0,
      set_keep},
     {"remove", "FILE", "Leave out these samples or populations", "Files", READING, 0, set_remove},
+    {"subset", "FILE", "A drill-down and groups, from the explorer's :reproduce", "Files", RUN, 0,
+     set_subset},
     {"merge", "FILE", "Add this file's samples on shared SNPs; repeatable", "Files", READING, 0,
      set_merge},
     {"sex-codes", "HOW", "Chromosomes 23 to 26: auto, sex or autosomes", "Files", READING, 0,
@@ -218,6 +230,8 @@ static const cli_option after[] = {
     {"method", "ward", "How the tree is built", "Analysis", ANALYSING, 0, set_sole_choice},
     {"size", "WxH", "Columns and rows to draw in (the terminal's)", "Drawing", DRAWING, 0,
      set_size},
+    {"script", "FILE", "Start by running these explorer commands, one a line", "Drawing", DRAWING,
+     0, set_script},
     {"ascii", NULL, "Draw with ASCII characters only", "Drawing", DRAWING, 0, set_ascii},
     {"color", "WHEN", "auto, always or never (auto)", "Drawing", DRAWING, 0, set_color},
     {"threads", "N", "Threads (all that the process may use)", "General", ALL, 0, set_threads},

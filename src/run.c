@@ -47,6 +47,7 @@ static ds_status prepare_folder(job *run, ds_task *task)
     ds_bundle_protect(run->bundle, source->pops);
     ds_bundle_protect(run->bundle, source->keep);
     ds_bundle_protect(run->bundle, source->remove);
+    ds_bundle_protect(run->bundle, run->call->subset);
     for (size_t i = 0; i < source->n_paths; i++)
         ds_bundle_protect(run->bundle, source->paths[i]);
     return claim_files(run, task);

@@ -8,6 +8,23 @@
 #include <math.h>
 #include <string.h>
 
+static json_t *inputs_of(const cli_call *call, const ds_dataset *data)
+{
+    json_t *inputs = ds_json_files(&data->files);
+    ds_strings subset = {0};
+    if (!call->subset)
+        return inputs;
+    json_t *more =
+        ds_strings_add(&subset, call->subset, strlen(call->subset)) ? ds_json_files(&subset) : NULL;
+    if (json_array_extend(inputs, more) != 0) {
+        json_decref(inputs);
+        inputs = NULL;
+    }
+    json_decref(more);
+    ds_strings_free(&subset);
+    return inputs;
+}
+
 json_t *cli_run_record(const cli_call *call, const cli_batch *batch)
 {
     const ds_dataset *data = batch->scope->data;
@@ -15,7 +32,7 @@ json_t *cli_run_record(const cli_call *call, const cli_batch *batch)
     json_t *record = cli_record(call);
     json_t *more = json_pack(
         "{so so sI sI sI ss s{} s[] s[] s[]}", "options", ds_json_options(&batch->scope->options),
-        "inputs", ds_json_files(&data->files), "samples", (json_int_t)data->samples.n, "markers",
+        "inputs", inputs_of(call, data), "samples", (json_int_t)batch->scope->n_samples, "markers",
         (json_int_t)data->markers.n, "threads", (json_int_t)threads, "kernels",
         ds_kernels_best()->name, "seconds", "computed", "notes", "not_done");
     if (json_object_update_new(record, more) == 0)

@@ -7,13 +7,8 @@
 
 static ds_status show_view(ui_app *app, const char *argument, ds_task *task)
 {
-    const char *names[UI_N_VIEWS + 1] = {0};
-    for (size_t i = 0; i < UI_N_VIEWS; i++)
-        names[i] = ui_views[i]->name;
-    const int view = ui_choose_word(argument, names, (int)app->state.view, task);
-    app->state.view = (ui_view_id)view;
     app->state.page = UI_PLOT_PAGE;
-    return view < 0 ? DS_EUSAGE : DS_OK;
+    return ui_choose_view(argument, &app->state.view, task);
 }
 
 static ds_status toggle_page(ui_app *app, ui_page page)
@@ -92,6 +87,7 @@ const ui_command *const ui_global_commands[] = {
                                  {'4', "residuals", false},
                                  {UI_KEY_TAB, "next", false},
                                  {UI_KEY_BACK_TAB, "previous", true}},
+                        .setting = true,
                         .run = show_view},
     &(const ui_command){.name = "notes",
                         .help = "What was filtered, guessed or skipped",
@@ -110,15 +106,25 @@ const ui_command *const ui_global_commands[] = {
     &(const ui_command){.name = "theme",
                         .help = "Colours for a dark or a light background",
                         .keys = {{.key = 'T'}},
+                        .setting = true,
                         .run = set_theme},
+    &ui_split_command,
+    &ui_focus_command,
+    &ui_reproduce_command,
+    &ui_mouse_command,
     &ui_prompt_command,
     &(const ui_command){.name = "help",
                         .help = "This page",
                         .hint = "help",
                         .keys = {{.key = '?'}},
+                        .setting = true,
                         .run = show_help},
-    &(const ui_command){
-        .name = "quit", .help = "Quit", .hint = "quit", .keys = {{.key = 'q'}}, .run = quit},
+    &(const ui_command){.name = "quit",
+                        .help = "Quit",
+                        .hint = "quit",
+                        .keys = {{.key = 'q'}},
+                        .setting = true,
+                        .run = quit},
     NULL,
 };
 
@@ -203,6 +209,7 @@ const ui_command ui_k_command = {
     .help = "Fewer or more ancestries",
     .hint = "K",
     .keys = {{'[', "previous", false}, {']', "next", false}},
+    .setting = true,
     .run = set_k,
 };
 
@@ -220,6 +227,7 @@ const ui_command ui_order_command = {
     .keys = {{.key = 'o'}, {'O', "?", false}},
     .usage = "VARIABLE",
     .complete = ui_offer_variables,
+    .setting = true,
     .run = set_order,
 };
 
@@ -236,5 +244,6 @@ const ui_command ui_cut_command = {
     .help = "Cut the tree into fewer or more clusters",
     .hint = "cut",
     .keys = {{'<', "previous", false}, {'>', "next", false}},
+    .setting = true,
     .run = set_cut,
 };

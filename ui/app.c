@@ -31,6 +31,9 @@ void ui_app_close(ui_app *app)
     ds_study_free(app->study);
     ds_arena_free(&app->made);
     ds_text_free(&app->notes);
+    ds_strings_free(&app->history.lines);
+    ds_text_free(&app->script.text);
+    ds_text_free(&app->subset_path);
     ui_grid_free(&app->grid);
     ui_hits_free(&app->hits);
     ui_hits_free(&app->other_hits);
@@ -49,11 +52,16 @@ static bool want(ui_app *app, const ds_scope *scope)
 {
     const ui_state *state = &app->state;
     ui_requests requests = {0};
-    ui_views[state->view]->needs(state, &requests);
+    const ui_appetite appetite = app->script.appetite;
+    const bool all = appetite == UI_WANT_ALL || (appetite == UI_WANT_USUAL && !app->printing);
+    if (appetite != UI_WANT_NOTHING)
+        ui_views[state->view]->needs(state, &requests);
+    if (appetite != UI_WANT_NOTHING && ui_is_split(app))
+        ui_views[state->panes[!state->focus]]->needs(state, &requests);
     const size_t n_visible = requests.n;
-    for (size_t view = 0; view < UI_N_VIEWS && !app->printing; view++)
+    for (size_t view = 0; view < UI_N_VIEWS && all; view++)
         ui_views[view]->needs(state, &requests);
-    for (size_t k = state->options.k.low; k <= state->options.k.high && !app->printing; k++)
+    for (size_t k = state->options.k.low; k <= state->options.k.high && all; k++)
         ui_request(&requests, DS_BADMIXTURE, k);
 
     for (size_t i = 0; i < requests.n; i++)

@@ -2,7 +2,9 @@
 #ifndef UI_APP_H
 #define UI_APP_H
 
+#include "ui/history.h"
 #include "ui/prompt.h"
+#include "ui/script.h"
 #include "ui/ui.h"
 #include "ui/views/view.h"
 
@@ -19,6 +21,11 @@ struct ui_app {
     bool quitting;
     char message[DS_MESSAGE_SIZE]; /* from the last command */
     ui_prompt prompt;
+    ui_history history;
+    ui_script script;
+    bool mouse_off, pointing;     /* `pointing` from a press on the plot to the next press */
+    const ds_scope *recipe_scope; /* that `reproduce` was last run for */
+    ds_text subset_path;          /* where it described that scope, if it had to */
     ui_requests wanted;
     size_t n_visible;
 

@@ -65,17 +65,38 @@ void ui_draw_header(ui_app *app, int y)
     ui_grid_line(grid, x, y, end - x, &counts);
 }
 
+typedef struct {
+    char text[32];
+} tab;
+
+static tab tab_of(const ui_app *app, ui_view_id view)
+{
+    size_t all_titled = 1;
+    for (size_t i = 0; i < UI_N_VIEWS; i++)
+        all_titled += strlen(ui_views[i]->title) + 4;
+    const bool titled = view == app->state.view || app->width >= (int)all_titled;
+    tab label;
+    snprintf(label.text, sizeof label.text, " %d %s%s", (int)view,
+             titled ? ui_views[view]->title : "", titled ? " " : "");
+    return label;
+}
+
+int ui_tab_at(const ui_app *app, int x)
+{
+    for (ui_view_id view = 0; view < UI_N_VIEWS; view++)
+        if ((x -= (int)strlen(tab_of(app, view).text)) < 0)
+            return (int)view;
+    return -1;
+}
+
 void ui_draw_tabs(ui_app *app, int y)
 {
     int x = 0;
     for (ui_view_id view = 0; view < UI_N_VIEWS; view++) {
-        const bool current = view == app->state.view, titled = current || app->width >= 56;
+        const bool current = view == app->state.view;
         const ui_style style = {
             .ink = current ? UI_ACCENT : UI_MUTED, .bold = current, .reverse = current};
-        char tab[32];
-        snprintf(tab, sizeof tab, " %d %s%s", (int)view, titled ? ui_views[view]->title : "",
-                 titled ? " " : "");
-        x += ui_grid_text(&app->grid, x, y, app->width - x, tab, style);
+        x += ui_grid_text(&app->grid, x, y, app->width - x, tab_of(app, view).text, style);
     }
     size_t n_notes = 0;
     for (const char *at = ds_text_string(&app->notes); *at; at++)
@@ -88,37 +109,67 @@ void ui_draw_tabs(ui_app *app, int y)
         draw_right(app, y, &notes);
 }
 
-/* Adds the commands that have a hint, for as long as the line fits in `room`. */
-static void add_hints(ui_app *app, ui_commands list, int room, ui_line *line)
+typedef enum { PRESSING, ORDINARY, CONSTANT } hint_kind;
+
+/* The keys that lead to all the others never give way. */
+static bool is_hinted(const ui_app *app, const ui_command *command, hint_kind kind)
+{
+    const int key = command->keys[0].key;
+    if (!command->hint || !key)
+        return false;
+    if (key == ':' || key == '?' || key == 'q')
+        return kind == CONSTANT && (key != ':' || app->width >= 60);
+    return command->matters ? kind == PRESSING && command->matters(app) : kind == ORDINARY;
+}
+
+/* Adds those of the hints that fit in `room`. */
+static void add_hints(ui_app *app, ui_commands list, hint_kind kind, int room, ui_line *line)
 {
     ds_text keys = {0};
     for (; *list; list++) {
-        if (!(*list)->hint)
+        if (!is_hinted(app, *list, kind))
             continue;
         ui_line longer = *line;
         ds_text_clear(&keys);
         ui_describe_keys(*list, false, app->grid.theme.ascii, &keys);
         ui_line_add(&longer, UI_ACCENT, "%s%s", line->n_spans ? "  " : "", ds_text_string(&keys));
         ui_line_add(&longer, UI_MUTED, " %s", (*list)->hint);
-        if (ui_line_width(&app->grid, &longer) > room)
-            break;
-        *line = longer;
+        if (ui_line_width(&app->grid, &longer) <= room)
+            *line = longer;
     }
     ds_text_free(&keys);
 }
 
+static void draw_script_footer(ui_app *app, int y)
+{
+    ui_line line = {0};
+    ui_line_add(&line, UI_PLAIN, "Script: line %llu  ", (unsigned long long)app->script.line);
+    ui_line_add(&line, UI_ACCENT, "Esc");
+    ui_line_add(&line, UI_MUTED, " stops it");
+    ui_grid_line(&app->grid, 1, y, app->width - 2, &line);
+}
+
+/* What matters just now comes first, then the view's keys, then those that work everywhere. */
 void ui_draw_footer(ui_app *app, int y)
 {
+    if (app->script.playing) {
+        draw_script_footer(app, y);
+        return;
+    }
     ui_commands lists[UI_N_COMMAND_LISTS];
     ui_commands_in_force(app, lists);
-    ui_line own = {0}, global = {0};
-    if (app->activity.busy && !app->activity.paused && (app->width >= 100 || !app->model.scope)) {
-        ui_line_add(&global, UI_ACCENT, "Ctrl-C");
-        ui_line_add(&global, UI_MUTED, " cancel");
+    ui_line left = {0}, right = {0};
+    if (app->activity.busy && !app->activity.paused && (app->width >= 140 || !app->model.scope)) {
+        ui_line_add(&right, UI_ACCENT, "Ctrl-C");
+        ui_line_add(&right, UI_MUTED, " cancel");
     }
-    add_hints(app, lists[1], app->width, &global);
-    const int room = app->width - 4 - draw_right(app, y, &global);
-    if (app->model.scope || app->state.page != UI_PLOT_PAGE)
-        add_hints(app, lists[0], room, &own);
-    ui_grid_line(&app->grid, 1, y, room, &own);
+    add_hints(app, ui_global_commands, CONSTANT, app->width, &right);
+    const int room = app->width - 4 - draw_right(app, y, &right);
+    if (app->state.page != UI_PLOT_PAGE)
+        add_hints(app, lists[0], ORDINARY, room, &left);
+    else if (app->model.scope)
+        for (hint_kind kind = PRESSING; kind <= ORDINARY; kind++)
+            for (size_t i = 0; i < UI_N_COMMAND_LISTS; i++)
+                add_hints(app, lists[i], kind, room, &left);
+    ui_grid_line(&app->grid, 1, y, room, &left);
 }

@@ -1,5 +1,6 @@
 #include "ui/command.h"
 
+#include "core/base/slips.h"
 #include "ui/app.h"
 
 #include <stdlib.h>
@@ -20,18 +21,82 @@ static const ui_command *find_in(ui_commands list, const char *name, size_t leng
     return NULL;
 }
 
+void ui_commands_known(const ui_app *app, ui_commands lists[UI_N_KNOWN_LISTS])
+{
+    ui_commands_in_force(app, lists);
+    lists[UI_N_COMMAND_LISTS] = ui_views[app->state.view]->commands;
+    for (size_t view = 0; view < UI_N_VIEWS; view++)
+        lists[UI_N_COMMAND_LISTS + 1 + view] = ui_views[view]->commands;
+}
+
+/* Also gives the list that it is in. */
+static const ui_command *find_known(const ui_app *app, const char *line, size_t *list)
+{
+    ui_commands lists[UI_N_KNOWN_LISTS];
+    ui_commands_known(app, lists);
+    line += strspn(line, " ");
+    for (*list = 0; *list < UI_N_KNOWN_LISTS; ++*list) {
+        const ui_command *command = find_in(lists[*list], line, strcspn(line, " "));
+        /* A view of several parts is no place to show what a command of one of them does. */
+        if (command &&
+            !(*list > UI_N_COMMAND_LISTS && ui_views[*list - UI_N_COMMAND_LISTS - 1]->n_parts))
+            return command;
+    }
+    return NULL;
+}
+
+const ui_command *ui_find_command(const ui_app *app, const char *line, ui_view_id *home)
+{
+    size_t list;
+    const ui_command *command = find_known(app, line, &list);
+    if (home)
+        *home = command && !command->setting && list > UI_N_COMMAND_LISTS
+                    ? (ui_view_id)(list - UI_N_COMMAND_LISTS - 1)
+                    : app->state.view;
+    return command;
+}
+
+void ui_explain_unknown(const ui_app *app, const char *line, ds_task *task)
+{
+    char typed[80];
+    line += strspn(line, " ");
+    snprintf(typed, sizeof typed, "%.*s", (int)strcspn(line, " "), line);
+    ui_commands lists[UI_N_KNOWN_LISTS];
+    ui_commands_known(app, lists);
+    const char *nearest = NULL;
+    size_t least = SIZE_MAX;
+    for (size_t i = 0; i < UI_N_KNOWN_LISTS; i++) {
+        for (ui_commands at = lists[i]; *at; at++) {
+            const size_t slips = ds_slips((*at)->name, typed);
+            nearest = slips < least ? (*at)->name : nearest;
+            least = ds_min(least, slips);
+        }
+    }
+    if (nearest)
+        ds_task_explain(task, "There is no command '%s'. Did you mean '%s'?", typed, nearest);
+    else
+        ds_task_explain(task, "There is no command '%s'", typed);
+}
+
 static ds_status dispatch(ui_app *app, const char *line, ds_task *task)
 {
-    line += strspn(line, " ");
-    const size_t length = strcspn(line, " ");
-    ui_commands lists[UI_N_COMMAND_LISTS];
-    ui_commands_in_force(app, lists);
-    for (size_t i = 0; i < UI_N_COMMAND_LISTS; i++) {
-        const ui_command *command = find_in(lists[i], line, length);
-        if (command)
-            return command->run(app, line + length + strspn(line + length, " "), task);
+    size_t list;
+    ui_view_id home;
+    const ui_command *command = find_known(app, line, &list);
+    if (!command) {
+        ui_explain_unknown(app, line, task);
+        return DS_EUSAGE;
     }
-    return ds_fail(task, DS_EUSAGE, "There is no command '%.*s' here", (int)length, line);
+    if (list >= UI_N_COMMAND_LISTS && !command->setting) {
+        ui_find_command(app, line, &home);
+        ui_go_to_view(&app->state, home);
+        app->state.page = UI_PLOT_PAGE;
+        ui_app_changed(app);
+    }
+    line += strspn(line, " ") + strlen(command->name);
+    DS_TRY(command->run(app, line + strspn(line, " "), task));
+    ui_follow_view(&app->state);
+    return DS_OK;
 }
 
 ds_status ui_execute(ui_app *app, const char *line)
@@ -153,4 +218,14 @@ int ui_choose_word(const char *argument, const char *const *words, int current, 
     ds_task_explain(task, "Expected %s, not '%s'", ds_text_string(&list), argument);
     ds_text_free(&list);
     return -1;
+}
+
+ds_status ui_choose_view(const char *argument, ui_view_id *view, ds_task *task)
+{
+    const char *names[UI_N_VIEWS + 1] = {0};
+    for (size_t i = 0; i < UI_N_VIEWS; i++)
+        names[i] = ui_views[i]->name;
+    const int chosen = ui_choose_word(argument, names, (int)*view, task);
+    *view = chosen < 0 ? *view : (ui_view_id)chosen;
+    return chosen < 0 ? DS_EUSAGE : DS_OK;
 }

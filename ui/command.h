@@ -4,6 +4,7 @@
 
 #include "core/base/task.h"
 #include "ui/input.h"
+#include "ui/state.h"
 
 typedef struct ui_app ui_app;
 typedef struct ui_completions ui_completions;
@@ -26,6 +27,8 @@ typedef struct {
     void (*complete)(ui_app *app, ui_completions *completions);
     /* If given, the hint is shown only while this holds, and then before the others. */
     bool (*matters)(const ui_app *app);
+    /* It needs neither results nor its view: a script does not wait, and no view is changed. */
+    bool setting;
     /* `argument` is "" if there is none. A note is shown. On failure the state is put back. */
     ds_status (*run)(ui_app *app, const char *argument, ds_task *task);
 } ui_command;
@@ -37,10 +40,21 @@ typedef const ui_command *const *ui_commands;
 enum { UI_N_COMMAND_LISTS = 2 };
 void ui_commands_in_force(const ui_app *app, ui_commands lists[UI_N_COMMAND_LISTS]);
 
-/* Runs "name" or "name argument". If it fails, the screen says why. */
+/* All that can be typed: those in force, then the current view's, then each view's in turn. */
+enum { UI_N_KNOWN_LISTS = UI_N_COMMAND_LISTS + 1 + UI_N_VIEWS };
+void ui_commands_known(const ui_app *app, ui_commands lists[UI_N_KNOWN_LISTS]);
+/* The command that `line` names, or NULL. `home`, unless NULL, gets the view to run it in. */
+const ui_command *ui_find_command(const ui_app *app, const char *line, ui_view_id *home);
+void ui_explain_unknown(const ui_app *app, const char *line, ds_task *task);
+
+/* Runs "name" or "name argument", going to another view if the command belongs there. If it fails,
+ * the screen says why. */
 ds_status ui_execute(ui_app *app, const char *line);
 /* Executes the line that a key stands for, if any. */
 void ui_press(ui_app *app, int key);
+/* events.c: takes anything from the terminal. */
+void ui_handle(ui_app *app, ui_event event);
+bool ui_wants_mouse(const ui_app *app);
 /* mouse.c: a gesture on the plot. `app->hits` is up to date, and is that of the view pointed at. */
 void ui_point(ui_app *app, ui_mouse mouse);
 
@@ -54,6 +68,13 @@ DS_MUST_CHECK ds_status ui_choose_number(const char *argument, const char *what,
 /* `words` ends with NULL. Stepping wraps around. Returns the index, or -1 with `task` explaining.
  */
 int ui_choose_word(const char *argument, const char *const *words, int current, ds_task *task);
+DS_MUST_CHECK ds_status ui_choose_view(const char *argument, ui_view_id *view, ds_task *task);
+
+/* panes.c. Of two views side by side, `state->view` has the focus; ui_follow_view makes it so. */
+void ui_follow_view(ui_state *state);
+void ui_go_to_view(ui_state *state, ui_view_id view);
+bool ui_is_split(const ui_app *app);
+extern const ui_command ui_split_command, ui_focus_command, ui_mouse_command, ui_reproduce_command;
 
 /* actions.c */
 extern const ui_command *const ui_global_commands[];

@@ -32,3 +32,20 @@ bool ui_display_wants_color(const ui_display *display)
     return display->color == UI_COLOR_AUTO ? !setting("NO_COLOR")
                                            : display->color == UI_COLOR_ALWAYS;
 }
+
+static bool promises_true_color(void)
+{
+    const char *kind = setting("COLORTERM");
+    /* GNU screen passes the variable on, but before version 5 garbles the colours. */
+    return kind && (strcmp(kind, "truecolor") == 0 || strcmp(kind, "24bit") == 0) &&
+           !setting("STY");
+}
+
+ui_depth ui_display_depth(const ui_display *display, int n_colors)
+{
+    if (!ui_display_wants_color(display) || n_colors < 8)
+        return UI_MONOCHROME;
+    if (n_colors >= 1 << 24 || promises_true_color())
+        return UI_TRUE_COLOR;
+    return n_colors >= 256 ? UI_256_COLORS : UI_8_COLORS;
+}

@@ -2,12 +2,14 @@
 #include "ui/app.h"
 #include "ui/terminal.h"
 
+/* While the size stays, commands can use the last drawing. */
 static void fit_display(ui_app *app, const ui_display *display)
 {
     const ui_rect size = ui_terminal_size();
-    ui_app_set_display(app, display->width ? ui_min((int)display->width, size.width) : size.width,
-                       display->height ? ui_min((int)display->height, size.height) : size.height,
-                       ui_terminal_theme());
+    const int width = display->width ? ui_min((int)display->width, size.width) : size.width;
+    const int height = display->height ? ui_min((int)display->height, size.height) : size.height;
+    if (width != app->width || height != app->height)
+        ui_app_set_display(app, width, height, ui_terminal_theme());
 }
 
 /* Each wake takes every waiting key and then sends one frame. */
@@ -15,13 +17,16 @@ static ds_status run(ui_app *app, const ui_display *display, ds_task *task)
 {
     do {
         fit_display(app, display);
-        for (int key; !app->quitting && (key = ui_terminal_key()) != 0;)
-            ui_press(app, key);
+        for (ui_event event; !app->quitting && (event = ui_terminal_event(app->prompt.sign)).kind;)
+            ui_handle(app, event);
+        DS_TRY(ui_script_advance(app, task));
         if (app->quitting)
             break;
         DS_TRY(ui_app_update(app, task));
         DS_TRY(ui_app_draw(app, task));
-        ui_terminal_show(&app->grid);
+        ui_terminal_capture_mouse(ui_wants_mouse(app));
+        if (!ui_terminal_show(&app->grid))
+            return ds_no_memory(task, "the screen");
     } while (ui_terminal_wait());
     return DS_OK;
 }
@@ -34,7 +39,9 @@ ds_status ui_explore(const ds_source *source, const ds_study_config *config,
     live.previews = true;
     live.wake = ui_terminal_wake;
     ui_app app = {0};
-    ds_status status = ui_app_open(&app, source, &live, options, task);
+    ds_status status = ui_script_open(&app.script, display->script, task);
+    if (status == DS_OK)
+        status = ui_app_open(&app, source, &live, options, task);
     if (status == DS_OK)
         status = run(&app, display, task);
     /* The shell gets its screen back without waiting for the worker to stop. */

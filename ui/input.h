@@ -47,4 +47,23 @@ typedef struct {
     bool modified; /* Shift, Alt or Ctrl is held; terminals keep some of these for themselves */
 } ui_mouse;
 
+typedef enum { UI_NO_EVENT, UI_KEY_EVENT, UI_PASTE_EVENT, UI_MOUSE_EVENT } ui_event_kind;
+
+typedef struct {
+    ui_event_kind kind;
+    int key; /* or one pasted character */
+    ui_mouse mouse;
+} ui_event;
+
+/* Start from {0}. */
+typedef struct {
+    bool pasting;
+    size_t n;
+    char bytes[32]; /* an unfinished character or sequence */
+} ui_decoder;
+
+/* Takes the next byte from a terminal. An escape starts a sequence, so the caller tells the Esc key
+ * apart. Unknown sequences and broken UTF-8 are dropped whole. */
+ui_event ui_decode(ui_decoder *decoder, unsigned char byte);
+
 #endif

@@ -1,9 +1,9 @@
-/* Pages of text: a view's help, and the notes. */
+/* Pages of text: a view's help, the notes, and the command that reproduces the screen. */
 #include "ui/screen.h"
 
 #include <string.h>
 
-enum { TEXT_WIDTH = 76, KEYS_WIDTH = 16, TWO_COLUMNS = 140 };
+enum { TEXT_WIDTH = 96, KEYS_WIDTH = 15, NAME_WIDTH = 12, TWO_COLUMNS = 140 };
 
 /* A column of rows, of which those from `scroll` on are seen. */
 typedef struct {
@@ -27,30 +27,68 @@ static void write_title(page *self, const char *title)
     self->row += write_at(self, 0, title, (ui_style){.bold = true});
 }
 
+/* Writes in a column, and moves to the next row if the text spills out of it. */
+static void write_cell(page *self, int indent, int width, const ds_text *text, ui_color ink)
+{
+    const int rows = write_at(self, indent, ds_text_string(text), ui_ink(ink));
+    self->row += ui_text_width(self->grid, ds_text_string(text)) >= width ? rows : 0;
+}
+
 static void write_commands(page *self, const char *title, ui_commands list)
 {
-    ds_text keys = {0};
+    const bool narrow = self->area.width < 60;
+    ds_text text = {0};
     write_title(self, title);
     for (; *list; list++) {
-        ds_text_clear(&keys);
-        ui_describe_keys(*list, true, self->grid->theme.ascii, &keys);
-        write_at(self, 0, ds_text_string(&keys), ui_ink(UI_ACCENT));
-        self->row += ui_text_width(self->grid, ds_text_string(&keys)) >= KEYS_WIDTH;
-        self->row += write_at(self, KEYS_WIDTH, (*list)->help, ui_ink(UI_PLAIN));
+        ds_text_clear(&text);
+        ui_describe_keys(*list, true, self->grid->theme.ascii, &text);
+        write_cell(self, 0, KEYS_WIDTH, &text, UI_ACCENT);
+        ds_text_clear(&text);
+        ds_text_printf(&text, ":%s%s%s", (*list)->name, (*list)->usage ? " " : "",
+                       (*list)->usage ? (*list)->usage : "");
+        write_cell(self, KEYS_WIDTH, narrow ? 0 : NAME_WIDTH, &text, UI_MUTED);
+        self->row +=
+            write_at(self, KEYS_WIDTH + (narrow ? 0 : NAME_WIDTH), (*list)->help, ui_ink(UI_PLAIN));
     }
-    ds_text_free(&keys);
+    ds_text_free(&text);
 }
 
 static int write_help(page *self, const ui_view *view, bool two_columns)
 {
     page beside = *self;
     beside.area.x += self->area.width + 4;
-    page *guide = two_columns ? &beside : self;
+    write_title(self, "How to read it");
+    self->row += write_at(self, 0, view->guide, ui_ink(UI_PLAIN));
     write_commands(self, "Keys of this view", view->commands);
-    write_title(guide, "How to read it");
-    guide->row += write_at(guide, 0, view->guide, ui_ink(UI_PLAIN));
-    write_commands(self, "Everywhere", ui_global_commands);
-    return ui_max(self->row, guide->row);
+    page *rest = two_columns ? &beside : self;
+    write_commands(rest, "Everywhere", ui_global_commands);
+    return ui_max(self->row, rest->row);
+}
+
+/* The command starts in the first column, since a margin would be copied into its broken words. */
+static int write_recipe(page *self, ui_app *app)
+{
+    ds_text command = {0};
+    write_title(self, "To get these numbers without a screen");
+    self->row++;
+    page edge = *self;
+    edge.area.x = 0;
+    edge.area.width = app->width;
+    const bool known = ui_write_recipe(app, app->width - 1, &command);
+    self->row += 1 + write_at(known ? &edge : self, 0,
+                              known ? ds_text_string(&command) : "Press ! for the command.",
+                              ui_ink(UI_ACCENT));
+    ds_text_free(&command);
+    self->row +=
+        write_at(self, 0, "Run it in the folder where the explorer was started.", ui_ink(UI_MUTED));
+    if (known && app->subset_path.length)
+        self->row += write_at(
+            self, 0, "Keep the subset file with it: that holds the drill-down and the groups.",
+            ui_ink(UI_MUTED));
+    if (app->state.runs[app->state.k])
+        self->row += write_at(self, 0, "It writes the best run at each K, not the one shown.",
+                              ui_ink(UI_WARNING));
+    return self->row;
 }
 
 static int write_notes(page *self, const char *notes)
@@ -76,6 +114,8 @@ int ui_draw_page(ui_app *app, ui_rect area)
     page self = {
         &app->grid, {area.x + 1, area.y + 1, width, area.height - 1}, app->state.scroll, 0};
     const int rows = help ? write_help(&self, ui_views[app->state.view], wide)
-                          : write_notes(&self, ds_text_string(&app->notes));
+                     : app->state.page == UI_RECIPE_PAGE
+                         ? write_recipe(&self, app)
+                         : write_notes(&self, ds_text_string(&app->notes));
     return ui_max(rows - self.area.height, 0);
 }

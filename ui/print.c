@@ -23,7 +23,11 @@ static ui_depth stream_depth(const ui_display *display, FILE *out)
         !isatty(fileno(out)) || !term || strcmp(term, "dumb") == 0 || strncmp(term, "vt", 2) == 0;
     if (!ui_display_wants_color(display) || (plain && display->color == UI_COLOR_AUTO))
         return UI_MONOCHROME;
-    return !plain && strcmp(term, "linux") == 0 ? UI_8_COLORS : UI_256_COLORS;
+    if (plain)
+        return UI_256_COLORS;
+    return ui_display_depth(display, strstr(term, "-direct")      ? 1 << 24
+                                     : strcmp(term, "linux") == 0 ? 8
+                                                                  : 256);
 }
 
 static void fit_display(ui_app *app, const ui_display *display, FILE *out)
@@ -59,6 +63,7 @@ static ds_status check_answers(const ui_app *app, ds_task *task)
 
 static ds_status print(ui_app *app, FILE *out, ds_task *task)
 {
+    DS_TRY(ui_script_finish(app, task));
     DS_TRY(ui_app_settle(app, task));
     DS_TRY(check_answers(app, task));
     DS_TRY(ui_app_draw(app, task));
@@ -84,7 +89,9 @@ ds_status ui_plot(const char *view, const ds_source *source, const ds_study_conf
         return ds_fail(task, DS_EUSAGE, "there is no view '%s'", view);
     ui_app app = {.printing = true};
     fit_display(&app, display, out);
-    ds_status status = ui_app_open(&app, source, config, options, task);
+    ds_status status = ui_script_open(&app.script, display->script, task);
+    if (status == DS_OK)
+        status = ui_app_open(&app, source, config, options, task);
     app.state.view = id;
     if (status == DS_OK)
         status = print(&app, out, task);

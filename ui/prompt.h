@@ -2,10 +2,8 @@
 #ifndef UI_PROMPT_H
 #define UI_PROMPT_H
 
-#include "core/base/text.h"
 #include "ui/command.h"
-
-enum { UI_LINE_SIZE = 1024 };
+#include "ui/editor.h"
 
 /* Opens the `:` line with `text` typed in, as a command does when its key gives it no argument:
  *     if (!argument[0]) return ui_prompt_open(app, "group ", task);
@@ -31,17 +29,26 @@ void ui_offer(ui_completions *completions, const char *candidate);
 void ui_offer_words(ui_completions *completions, const char *const *words); /* ending with NULL */
 void ui_offer_names(ui_completions *completions, const ds_names *names);
 
+/* For the end of `line`, which is borrowed. The caller frees `found`. */
+ui_completions ui_complete(ui_app *app, const char *line);
+
 /* The rest is for the screen and the event loop. Start from {0}. */
 typedef struct {
     char sign;        /* 0 while closed */
     char command[32]; /* with its space, if the sign stands for one */
-    char text[UI_LINE_SIZE];
-    size_t caret; /* in bytes */
+    ui_editor line;
+    ui_editor typed; /* the line before Tab or the history took over */
+    size_t choice;   /* the candidate in the line, from 1; 0 for none */
+    size_t recalled; /* likewise, how far back in the history */
+    bool full;       /* the last character found no room */
 } ui_prompt;
 
 /* While it is open. */
 void ui_prompt_press(ui_app *app, int key);
+/* Draws the line on row `y`, and its help and candidates above. */
 void ui_draw_prompt(ui_app *app, int y);
+/* Types a pasted character, opening the line if need be. No character runs anything. */
+void ui_prompt_paste(ui_app *app, int code);
 
 extern const ui_command ui_prompt_command;
 

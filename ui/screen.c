@@ -77,6 +77,28 @@ static bool draw_parts(ui_app *app, const ui_view *view, ui_rect rect, ui_line *
     return drawn;
 }
 
+/* The caption and `app->hits` are those of the view with the focus. */
+static bool draw_panes(ui_app *app, ui_rect rect, ui_line *caption)
+{
+    const ui_state *state = &app->state;
+    const int half = (rect.width - 2) / 2;
+    bool drawn = true;
+    for (int side = 0; side < 2; side++) {
+        const ui_view_id view = state->panes[side];
+        const bool focused = side == state->focus;
+        ui_rect tile = {rect.x + side * (rect.width - half), rect.y, half, rect.height};
+        ui_line unused;
+        draw_part_title(app, view, tile);
+        for (int x = tile.x; focused && x < tile.x + half; x++)
+            if (ui_grid_at(&app->grid, x, tile.y)->style.ink == UI_FAINT)
+                ui_grid_put(&app->grid, x, tile.y, U'━', ui_ink(UI_ACCENT));
+        tile.y++, tile.height--;
+        drawn &= draw_view(app, view, state->windows[view], tile,
+                           focused ? &app->hits : &app->other_hits, focused ? caption : &unused);
+    }
+    return drawn;
+}
+
 static void draw_reading(ui_app *app, ui_rect body)
 {
     ui_line bar = {0};
@@ -102,9 +124,10 @@ static bool draw_body(ui_app *app, ui_rect body)
     } else if (!app->model.scope) {
         draw_reading(app, body);
     } else {
-        drawn = view->n_parts ? draw_parts(app, view, body, &status)
-                              : draw_view(app, state->view, state->windows[state->view], body,
-                                          &app->hits, &status);
+        drawn = view->n_parts      ? draw_parts(app, view, body, &status)
+                : ui_is_split(app) ? draw_panes(app, body, &status)
+                                   : draw_view(app, state->view, state->windows[state->view], body,
+                                               &app->hits, &status);
         if (ui_describe_cursor(app, &readout))
             status = readout;
     }
@@ -135,11 +158,15 @@ ds_status ui_app_draw(ui_app *app, ds_task *task)
     ui_rect body = {1, 1, app->width - 2, app->height - 1};
     ui_draw_header(app, 0);
     if (!app->printing) {
-        ui_draw_tabs(app, 1);
-        (app->prompt.sign ? ui_draw_prompt : ui_draw_footer)(app, app->height - 1);
+        ui_draw_tabs(app, UI_TABS_ROW);
+        ui_draw_footer(app, app->height - 1);
         body.y++, body.height -= 2;
     }
     if (app->height >= 36)
         body.y++, body.height--;
-    return draw_body(app, body) ? DS_OK : ds_no_memory(task, "the plot");
+    if (!draw_body(app, body))
+        return ds_no_memory(task, "the plot");
+    if (app->prompt.sign)
+        ui_draw_prompt(app, app->height - 1);
+    return DS_OK;
 }

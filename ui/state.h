@@ -15,7 +15,7 @@ typedef enum {
     UI_N_VIEWS
 } ui_view_id;
 enum { UI_NAME_SIZE = 64 }; /* of a variable */
-typedef enum { UI_PLOT_PAGE, UI_HELP_PAGE, UI_NOTES_PAGE } ui_page;
+typedef enum { UI_PLOT_PAGE, UI_HELP_PAGE, UI_NOTES_PAGE, UI_RECIPE_PAGE } ui_page;
 typedef enum { UI_BY_POPULATION, UI_BY_ANCESTRY, UI_BY_TREE, UI_BY_VARIABLE } ui_grouping;
 typedef enum { UI_ONE_PAIR, UI_SUCCESSIVE_PAIRS, UI_ALL_PAIRS } ui_pairs;
 
@@ -31,6 +31,8 @@ typedef struct {
     int scroll;     /* of the help or notes */
     int32_t cursor; /* a sample of the data set, the same in every view; -1 for none */
     ui_window windows[UI_N_VIEWS];
+    bool split, focus; /* two views side by side, and the right one has the focus */
+    ui_view_id panes[2];
 
     size_t k;
     uint8_t runs[DS_MAX_K + 1]; /* shown at each K, from 1; 0 for the best */

@@ -1,10 +1,11 @@
 #include "ui/terminal.h"
 
-#include "ui/command.h"
 #include "ui/display.h"
+#include "ui/plot/stream.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -13,7 +14,6 @@
 #include <termios.h>
 #include <unistd.h>
 
-#define NCURSES_WIDECHAR 1
 #include <curses.h>
 #include <term.h>
 
@@ -21,10 +21,19 @@ static const int deferred_signals[] = {SIGHUP,  SIGINT,  SIGTERM,  SIGQUIT, SIGU
                                        SIGALRM, SIGXCPU, SIGWINCH, SIGTSTP, SIGCONT};
 static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
 
+#define PASTE_ON "\033[?2004h"
+#define PASTE_OFF "\033[?2004l"
+#define MOUSE_ON "\033[?1002h\033[?1006h"
+#define MOUSE_OFF "\033[?1006l\033[?1002l"
+
 /* Signal handlers need this to be global. */
 static struct {
     SCREEN *screen;
     ui_theme theme;
+    ui_decoder decoder;
+    ui_grid shown; /* it has no cells in use when the screen must be painted afresh */
+    ds_text frame;
+    bool mouse;
     int wake[2];
     int stderr_copy; /* -1 unless it is silenced */
     struct termios shell_mode;
@@ -93,12 +102,48 @@ static const char *capability(const char *name)
     return value && !strstr(value, "$<") ? value : "";
 }
 
-static ui_depth start_colors(const ui_display *display)
+static void send(const char *bytes)
 {
-    if (!ui_display_wants_color(display) || !has_colors() || start_color() == ERR ||
-        use_default_colors() == ERR)
-        return UI_MONOCHROME;
-    return COLORS >= 1 << 24 ? UI_TRUE_COLOR : COLORS >= 256 ? UI_256_COLORS : UI_8_COLORS;
+    for (size_t left = strlen(bytes); left > 0;) {
+        const ssize_t written = write(STDOUT_FILENO, bytes, left);
+        if (written < 0 && errno == EAGAIN)
+            poll(&(struct pollfd){STDOUT_FILENO, POLLOUT, 0}, 1, -1);
+        else if (written < 0 && errno != EINTR)
+            return;
+        bytes += written > 0 ? written : 0;
+        left -= written > 0 ? (size_t)written : 0;
+    }
+}
+
+/* Enters the screen if it was left, and blanks it. */
+static void start_afresh(void)
+{
+    clearok(curscr, TRUE);
+    refresh();
+    send(terminal.mouse ? PASTE_ON MOUSE_ON : PASTE_ON);
+    terminal.shown.height = 0;
+}
+
+static void give_back_screen(void)
+{
+    send(MOUSE_OFF PASTE_OFF);
+    endwin();
+}
+
+void ui_terminal_capture_mouse(bool capture)
+{
+    if (capture != terminal.mouse)
+        send(capture ? MOUSE_ON : MOUSE_OFF);
+    terminal.mouse = capture;
+}
+
+/* Leaves to ui_decode what curses would report in a form of its own, or not at all. */
+static void forget_keys(void)
+{
+    static const char *const sequences[] = {"\033[<",    "\033[M",    "\033[200~", "\033[201~",
+                                            "\033[1;3C", "\033[1;3D", "\033[1;5C", "\033[1;5D"};
+    for (size_t i = 0; i < DS_COUNT(sequences); i++)
+        define_key(sequences[i], 0);
 }
 
 static void set_modes(void)
@@ -108,6 +153,7 @@ static void set_modes(void)
     nonl();
     curs_set(0);
     keypad(stdscr, TRUE);
+    forget_keys();
     nodelay(stdscr, TRUE);
     leaveok(stdscr, TRUE);
     if (!getenv("ESCDELAY"))
@@ -165,18 +211,23 @@ ds_status ui_terminal_open(const ui_display *display, ds_task *task)
         ui_terminal_close();
         return ds_fail(task, DS_EUSAGE, "the terminal type '%s' is unknown", term ? term : "");
     }
-    snprintf(terminal.goodbye, sizeof terminal.goodbye, "%s%s%s%s", capability("sgr0"),
-             capability("cnorm"), capability("rmkx"), capability("rmcup"));
-    terminal.theme.depth = start_colors(display);
+    snprintf(terminal.goodbye, sizeof terminal.goodbye, MOUSE_OFF PASTE_OFF "%s%s%s%s",
+             capability("sgr0"), capability("cnorm"), capability("rmkx"), capability("rmcup"));
+    terminal.theme.depth = ui_display_depth(display, tigetnum("colors"));
     set_modes();
+    start_afresh();
     silence_stderr();
     return DS_OK;
 }
 
 void ui_terminal_leave(void)
 {
-    if (terminal.screen)
-        endwin();
+    if (terminal.screen) {
+        give_back_screen();
+        /* Reports still on their way would be typed at the shell. */
+        if (terminal.mouse)
+            flushinp();
+    }
     restore_stderr();
     release_signals(deferred_signals, DS_COUNT(deferred_signals));
     release_signals(crash_signals, DS_COUNT(crash_signals));
@@ -191,6 +242,8 @@ void ui_terminal_close(void)
     if (terminal.screen)
         delscreen(terminal.screen);
     terminal.screen = NULL;
+    ui_grid_free(&terminal.shown);
+    ds_text_free(&terminal.frame);
     if (terminal.stderr_copy >= 0)
         close(terminal.stderr_copy);
     close(terminal.wake[0]);
@@ -210,7 +263,7 @@ ui_rect ui_terminal_size(void)
 static void suspend(void)
 {
     struct sigaction own;
-    endwin();
+    give_back_screen();
     sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, &own);
     raise(SIGTSTP);
     sigaction(SIGTSTP, &own, NULL);
@@ -221,7 +274,7 @@ static void take_new_size(void)
     struct winsize size;
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row > 0 && size.ws_col > 0)
         resize_term(size.ws_row, size.ws_col);
-    clearok(curscr, TRUE);
+    start_afresh();
 }
 
 bool ui_terminal_wait(void)
@@ -246,7 +299,7 @@ bool ui_terminal_wait(void)
     return true;
 }
 
-int ui_terminal_key(void)
+static int named_key(int code)
 {
     static const int keys[][2] = {
         {KEY_LEFT, UI_KEY_LEFT},
@@ -266,41 +319,64 @@ int ui_terminal_key(void)
         {KEY_ENTER, UI_KEY_ENTER},
         {KEY_BACKSPACE, UI_KEY_BACKSPACE},
     };
-    for (int key; (key = getch()) != ERR;) {
-        if (key > 0 && key < 128)
-            return key;
-        for (size_t i = 0; i < DS_COUNT(keys); i++)
-            if (keys[i][0] == key)
-                return keys[i][1];
-    }
+    for (size_t i = 0; i < DS_COUNT(keys); i++)
+        if (keys[i][0] == code)
+            return keys[i][1];
     return 0;
 }
 
-static int pair_for(ui_style style, const ui_theme *theme)
+static int peek(void)
 {
-    const int ink = ui_color_number(style.ink, theme), paper = ui_color_number(style.paper, theme);
-    return ink < 0 && paper < 0 ? 0 : ui_max(alloc_pair(ink, paper), 0);
+    const int code = getch();
+    if (code != ERR)
+        ungetch(code);
+    return code;
 }
 
-void ui_terminal_show(const ui_grid *grid)
+/* Curses has waited for what may follow an escape. Returns 0 if it starts a sequence. */
+static int escaped_key(bool typing)
 {
-    ui_style paired = {0};
-    int pair = 0;
-    erase();
-    for (int y = 0; y < grid->height; y++) {
-        for (int x = 0; x < grid->width; x++) {
-            const ui_cell *cell = ui_grid_at(grid, x, y);
-            if (cell->code == 0)
-                continue;
-            if (cell->style.ink != paired.ink || cell->style.paper != paired.paper)
-                pair = pair_for(paired = cell->style, &grid->theme);
-            const wchar_t text[] = {(wchar_t)cell->code, (wchar_t)cell->accent, 0};
-            const attr_t look =
-                (cell->style.bold ? A_BOLD : 0) | (cell->style.reverse ? A_REVERSE : 0);
-            cchar_t character;
-            if (setcchar(&character, text, look, 0, &pair) == OK)
-                mvadd_wch(y, x, &character);
+    const int next = peek();
+    if (next == '[')
+        return 0;
+    const int key = next == 'b'                                         ? UI_KEY_WORD_LEFT
+                    : next == 'f'                                       ? UI_KEY_WORD_RIGHT
+                    : next == KEY_BACKSPACE || next == UI_KEY_BACKSPACE ? UI_CTRL('W')
+                                                                        : 0;
+    if (!typing || !key)
+        return UI_KEY_ESCAPE;
+    getch();
+    return key;
+}
+
+ui_event ui_terminal_event(bool typing)
+{
+    ui_decoder *decoder = &terminal.decoder;
+    for (int code; (code = getch()) != ERR;) {
+        /* The way out of a paste whose end was lost. */
+        if (decoder->pasting && code == UI_KEY_INTERRUPT && peek() == ERR)
+            *decoder = (ui_decoder){0};
+        const int key = decoder->pasting        ? 0
+                        : code == UI_KEY_ESCAPE ? escaped_key(typing)
+                                                : named_key(code);
+        if (key) {
+            decoder->n = 0;
+            return (ui_event){UI_KEY_EVENT, .key = key};
         }
+        const ui_event event =
+            code <= UCHAR_MAX ? ui_decode(decoder, (unsigned char)code) : (ui_event){0};
+        if (event.kind != UI_NO_EVENT)
+            return event;
     }
-    refresh();
+    return (ui_event){0};
+}
+
+/* Not through curses, which has true colour only with entries that few servers install. */
+bool ui_terminal_show(const ui_grid *grid)
+{
+    ds_text_clear(&terminal.frame);
+    if (!ui_grid_stream_changes(grid, &terminal.shown, &terminal.frame))
+        return false;
+    send(ds_text_string(&terminal.frame));
+    return true;
 }

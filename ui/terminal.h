@@ -3,6 +3,7 @@
 #ifndef UI_TERMINAL_H
 #define UI_TERMINAL_H
 
+#include "ui/input.h"
 #include "ui/plot/grid.h"
 #include "ui/ui.h"
 
@@ -20,10 +21,12 @@ ui_rect ui_terminal_size(void);
 void ui_terminal_wake(void *unused);
 /* Sleeps until there is a key, a wake or a new size. False if the session has to end. */
 bool ui_terminal_wait(void);
-/* The next key as in command.h, or 0 if none is waiting. */
-int ui_terminal_key(void);
+/* The next event, or UI_NO_EVENT if none is waiting. While `typing`, Alt makes keys work on words.
+ */
+ui_event ui_terminal_event(bool typing);
+void ui_terminal_capture_mouse(bool capture);
 
-/* Sends what differs from the last grid shown. */
-void ui_terminal_show(const ui_grid *grid);
+/* Sends what differs from the last grid shown. Returns false without memory. */
+DS_MUST_CHECK bool ui_terminal_show(const ui_grid *grid);
 
 #endif

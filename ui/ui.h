@@ -13,6 +13,7 @@ typedef struct {
     size_t width, height; /* in cells; 0 takes the terminal's, or a default without one */
     bool ascii;
     ui_color_mode color;
+    const char *script; /* a file of commands to start with, or NULL */
 } ui_display;
 
 enum { UI_MIN_WIDTH = 40, UI_MIN_HEIGHT = 12, UI_MAX_SIDE = 1000 };

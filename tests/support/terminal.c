@@ -45,7 +45,8 @@ static void become_program(int slave, const char *const *settings, const char *c
     for (int stream = 0; stream < 3; stream++)
         dup2(slave, stream);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    static const char *const unwanted[] = {"NO_COLOR", "COLORFGBG", "LINES", "COLUMNS", "ESCDELAY"};
+    static const char *const unwanted[] = {"NO_COLOR", "COLORFGBG", "LINES", "COLUMNS",
+                                           "ESCDELAY", "COLORTERM", "STY"};
     for (size_t i = 0; i < DS_COUNT(unwanted); i++)
         unsetenv(unwanted[i]);
     setenv("TERM", "xterm-256color", 1);

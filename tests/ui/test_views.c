@@ -235,7 +235,7 @@ TEST(a_failed_command_explains_and_changes_nothing)
 TEST(help_lists_every_command_and_no_key_has_two_meanings)
 {
     open_cohort(N, four_labels, 4);
-    show_in(200, 50, (ui_theme){0});
+    show_in(200, 150, (ui_theme){0});
     for (const char *key = "01234"; *key; key++) {
         press((char[]){*key, 0});
         ui_commands lists[UI_N_COMMAND_LISTS];
