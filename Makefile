@@ -10,7 +10,7 @@ BUILD ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 
-LIBRARIES := ncursesw openblas lapacke htslib zlib libdeflate libzstd jansson libxxhash
+LIBRARIES := ncursesw openblas lapacke htslib zlib libdeflate libzstd jansson libxxhash cairo
 TEST_LIBRARIES := check vterm
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
             -Wmissing-prototypes -Wformat=2 -Wvla -Wundef $(if $(WERROR),-Werror)
@@ -82,6 +82,7 @@ $(foreach isa,$(ISAS),$(eval $(call isa_rule,$(isa))))
 
 demo:
 	@CC="$(CC)" .ci/packages install build
+	@.ci/packages install fonts || true
 	@$(MAKE) $(AGAIN) all
 	$(BUILD)/demescope sample-data/islands.bed
 
@@ -94,6 +95,7 @@ test:
 # kernels take three times as long to compile.
 sanitize:
 	@ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
+	    LSAN_OPTIONS=suppressions=$(CURDIR)/tests/support/leaks.txt:print_suppressions=0 \
 	    $(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize CFLAGS="-Og -g1 $(SANITIZERS)"
 
 # Each file in tests/fuzz/targets becomes $(BUILD)/fuzz/fuzz-NAME, with its corpus and any input

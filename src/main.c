@@ -15,7 +15,7 @@ const cli_command cli_commands[CLI_N_COMMANDS] = {
                   .run = cli_info},
     [CLI_RUN] = {"run", "DATA... -o DIR", "Analyse without a screen", .needs_data = true,
                  .needs_out = true, .run = cli_run},
-    [CLI_PLOT] = {"plot", "VIEW DATA...", "Print one view as text", .n_before_data = 1,
+    [CLI_PLOT] = {"plot", "VIEW DATA...", "Print one view as text, or save it with -o", .n_before_data = 1,
                   .needs_data = true, .run = cli_plot},
     [CLI_CONVERT] = {"convert", "DATA... -o FILE", "Write the genotypes in another format",
                      .needs_data = true, .needs_out = true, .run = cli_convert},

@@ -175,6 +175,16 @@ SETTER(set_size)
                    UI_MIN_WIDTH, UI_MIN_HEIGHT, UI_MAX_SIDE, UI_MAX_SIDE, value);
 }
 
+SETTER(set_figure_size)
+{
+    return ui_figure_set_size(&call->display.figure, value, task);
+}
+
+SETTER(set_dpi)
+{
+    return ui_figure_set_dpi(&call->display.figure, value, task);
+}
+
 SETTER(set_ascii)
 {
     call->display.ascii = true;
@@ -220,8 +230,8 @@ static const cli_option before[] = {
     {"sex-codes", "HOW", "Chromosomes 23 to 26: auto, sex or autosomes", "Files", READING, 0,
      set_sex_codes},
     {"layout", "HOW", "The layout of a matrix or STRUCTURE file", "Files", READING, 0, set_layout},
-    {"out", "PATH", "The folder of run, the file of convert, or the prefix of simulate", "Files",
-     RUN | CONVERT | SIMULATE, 'o', set_out},
+    {"out", "PATH", "The folder of run, the file of plot or convert, or simulate's prefix", "Files",
+     RUN | 1U << CLI_PLOT | CONVERT | SIMULATE, 'o', set_out},
     {"only", "LIST", "Run just these analyses, split by commas", "Analysis", RUN, 0, set_only},
 };
 
@@ -234,6 +244,9 @@ static const cli_option after[] = {
      0, set_script},
     {"ascii", NULL, "Draw with ASCII characters only", "Drawing", DRAWING, 0, set_ascii},
     {"color", "WHEN", "auto, always or never (auto)", "Drawing", DRAWING, 0, set_color},
+    {"figure-size", "SIZE", "Of figures, as 180x120mm, 7x5in or 9cm (auto)", "Drawing", DRAWING, 0,
+     set_figure_size},
+    {"dpi", "N", "The resolution of figures (300)", "Drawing", DRAWING, 0, set_dpi},
     {"threads", "N", "Threads (all that the process may use)", "General", ALL, 0, set_threads},
     {"cache", "DIR", "Where results persist ($XDG_CACHE_HOME/demescope)", "General", ALL, 0,
      set_cache},

@@ -2,6 +2,7 @@
 #include "core/ancestry/ancestry.h"
 #include "ui/app.h"
 #include "ui/coloring.h"
+#include "ui/export/export.h"
 
 #include <string.h>
 
@@ -89,6 +90,8 @@ const ui_command *const ui_global_commands[] = {
                                  {UI_KEY_BACK_TAB, "previous", true}},
                         .setting = true,
                         .run = show_view},
+    &ui_export_command,
+    &ui_figure_command,
     &(const ui_command){.name = "notes",
                         .help = "What was filtered, guessed or skipped",
                         .keys = {{.key = 'n'}},

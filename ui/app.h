@@ -26,6 +26,7 @@ struct ui_app {
     bool mouse_off, pointing;     /* `pointing` from a press on the plot to the next press */
     const ds_scope *recipe_scope; /* that `reproduce` was last run for */
     ds_text subset_path;          /* where it described that scope, if it had to */
+    ui_figure_size figure_size;
     ui_requests wanted;
     size_t n_visible;
 

@@ -38,7 +38,7 @@ ds_status ui_explore(const ds_source *source, const ds_study_config *config,
     ds_study_config live = *config;
     live.previews = true;
     live.wake = ui_terminal_wake;
-    ui_app app = {0};
+    ui_app app = {.figure_size = display->figure};
     ds_status status = ui_script_open(&app.script, display->script, task);
     if (status == DS_OK)
         status = ui_app_open(&app, source, &live, options, task);

@@ -1,6 +1,7 @@
 /* A view as text. */
 #include "ui/app.h"
 #include "ui/display.h"
+#include "ui/export/export.h"
 #include "ui/plot/stream.h"
 
 #include <errno.h>
@@ -19,8 +20,8 @@ const char *ui_view_name(size_t index)
 static ui_depth stream_depth(const ui_display *display, FILE *out)
 {
     const char *term = getenv("TERM");
-    const bool plain =
-        !isatty(fileno(out)) || !term || strcmp(term, "dumb") == 0 || strncmp(term, "vt", 2) == 0;
+    const bool plain = display->file || !isatty(fileno(out)) || !term ||
+                       strcmp(term, "dumb") == 0 || strncmp(term, "vt", 2) == 0;
     if (!ui_display_wants_color(display) || (plain && display->color == UI_COLOR_AUTO))
         return UI_MONOCHROME;
     if (plain)
@@ -33,7 +34,7 @@ static ui_depth stream_depth(const ui_display *display, FILE *out)
 static void fit_display(ui_app *app, const ui_display *display, FILE *out)
 {
     struct winsize size = {0};
-    if (ioctl(fileno(out), TIOCGWINSZ, &size) != 0 || size.ws_col == 0)
+    if (display->file || ioctl(fileno(out), TIOCGWINSZ, &size) != 0 || size.ws_col == 0)
         size = (struct winsize){.ws_col = DEFAULT_WIDTH, .ws_row = DEFAULT_HEIGHT + 1};
     /* A row is left for the shell's prompt. */
     const int width = display->width ? (int)display->width : size.ws_col;
@@ -61,13 +62,15 @@ static ds_status check_answers(const ui_app *app, ds_task *task)
     return DS_OK;
 }
 
-static ds_status print(ui_app *app, FILE *out, ds_task *task)
+static ds_status print(ui_app *app, FILE *out, ui_export *file, ds_task *task)
 {
     DS_TRY(ui_script_finish(app, task));
     DS_TRY(ui_app_settle(app, task));
     DS_TRY(check_answers(app, task));
-    DS_TRY(ui_app_draw(app, task));
     ds_text_append(&task->notes, ds_text_string(&app->notes), app->notes.length);
+    if (file)
+        return ui_export_write(file, app, task);
+    DS_TRY(ui_app_draw(app, task));
     ds_text text = {0};
     ui_grid_stream(&app->grid, &text);
     ds_status status = DS_OK;
@@ -87,14 +90,18 @@ ds_status ui_plot(const char *view, const ds_source *source, const ds_study_conf
         id++;
     if (id == UI_N_VIEWS)
         return ds_fail(task, DS_EUSAGE, "there is no view '%s'", view);
-    ui_app app = {.printing = true};
+    ui_app app = {.printing = true, .figure_size = display->figure};
+    ui_export file = {0};
     fit_display(&app, display, out);
     ds_status status = ui_script_open(&app.script, display->script, task);
+    if (status == DS_OK && display->file)
+        status = ui_export_open(&file, display->file, task);
     if (status == DS_OK)
         status = ui_app_open(&app, source, config, options, task);
     app.state.view = id;
     if (status == DS_OK)
-        status = print(&app, out, task);
+        status = print(&app, out, display->file ? &file : NULL, task);
+    ui_export_free(&file);
     ui_app_close(&app);
     return status;
 }

@@ -44,6 +44,7 @@ typedef struct {
     bool stacked_palettes; /* instead of a heatmap */
     ui_point_style points;
     bool light;
+    bool for_paper; /* only in the copy that a figure is built from: no K is singled out */
 
     char color_variable[UI_NAME_SIZE], order_variable[UI_NAME_SIZE]; /* for UI_BY_VARIABLE */
     const ui_set *hidden, *isolated; /* of points; those outside `isolated` are dimmed */

@@ -3,6 +3,7 @@
 #define UI_UI_H
 
 #include "core/study/study.h"
+#include "ui/figure/size.h"
 
 #include <stdio.h>
 
@@ -13,6 +14,8 @@ typedef struct {
     size_t width, height; /* in cells; 0 takes the terminal's, or a default without one */
     bool ascii;
     ui_color_mode color;
+    ui_figure_size figure;
+    const char *file;   /* takes the place of ui_plot's stream: see ui/export/export.h */
     const char *script; /* a file of commands to start with, or NULL */
 } ui_display;
 

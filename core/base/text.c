@@ -75,7 +75,8 @@ static bool is_plain(uint32_t code)
 {
     const bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
     const bool layout = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-    return !control && !layout && code != 0xfffe && code != 0xffff;
+    const bool noncharacter = (code & 0xfffe) == 0xfffe || (code >= 0xfdd0 && code <= 0xfdef);
+    return !control && !layout && !noncharacter;
 }
 
 void ds_text_append_plain(ds_text *text, const char *raw)

@@ -42,6 +42,13 @@ void ds_factor_free(ds_factor *factor)
     factor->of = NULL;
 }
 
+const char *ds_sample_iid(const ds_samples *samples, size_t sample)
+{
+    const bool joined = samples->with_family && samples->with_family[sample];
+    return samples->ids.at[sample] +
+           (joined ? strlen(ds_strings_at(&samples->fids, sample)) + 1 : 0);
+}
+
 void ds_samples_free(ds_samples *samples)
 {
     for (size_t i = 0; i < samples->n_columns; i++) {
@@ -53,6 +60,7 @@ void ds_samples_free(ds_samples *samples)
     free(samples->ploidy);
     ds_factor_free(&samples->pops);
     ds_strings_free(&samples->fids);
+    free(samples->with_family);
     ds_names_free(&samples->ids);
     free(samples->place);
     *samples = (ds_samples){0};

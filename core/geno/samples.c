@@ -90,6 +90,7 @@ static bool gather_sample(const gathering *job, size_t i)
     const ds_samples *from = job->from[at.list];
     ds_samples *out = job->out;
     out->ploidy[i] = from->ploidy[at.sample];
+    out->with_family[i] = from->with_family && from->with_family[at.sample];
     out->place[i] = (uint32_t)(ds_sample_place(from, at.sample) +
                                (at.list ? ds_samples_in_files(job->from[0]) : 0));
     const char *fid = from->fids.n ? ds_strings_at(&from->fids, at.sample) : "0";
@@ -102,11 +103,12 @@ static bool gather(const ds_samples *a, const ds_samples *b, const uint32_t *pla
                    ds_samples *out)
 {
     *out = (ds_samples){.n = n,
+                        .with_family = ds_alloc(n, 1),
                         .ploidy = ds_alloc(n, 1),
                         .place = ds_alloc(n, sizeof *out->place),
                         .n_in_files = ds_samples_in_files(a) + ds_samples_in_files(b)};
     const gathering job = {{a, b}, places, ds_alloc(n, sizeof(const char *)), out};
-    bool complete = out->ploidy && out->place && job.labels;
+    bool complete = out->with_family && out->ploidy && out->place && job.labels;
     for (size_t i = 0; complete && i < n; i++)
         complete = gather_sample(&job, i);
     const ds_factor *const pops[] = {&a->pops, &b->pops};

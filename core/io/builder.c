@@ -61,10 +61,13 @@ static ds_status name_samples(ds_builder *builder, const char *path, const ds_fa
     ds_samples *samples = &builder->data->samples;
     ds_text id = {0};
     ds_status status = DS_OK;
+    if (!(samples->with_family = ds_alloc(samples->n, 1)))
+        return ds_no_memory(task, "sample IDs");
     for (size_t i = 0; status == DS_OK && i < samples->n; i++) {
         const char *iid = ds_factor_label(iids, i);
         ds_text_clear(&id);
-        if (samples->fids.n && uses[iids->of[i]] > 1)
+        samples->with_family[i] = samples->fids.n && uses[iids->of[i]] > 1;
+        if (samples->with_family[i])
             ds_text_printf(&id, "%s_", ds_strings_at(&samples->fids, i));
         ds_text_append(&id, iid, strlen(iid));
         const int32_t number = id.failed ? -1 : ds_names_add(&samples->ids, id.bytes);

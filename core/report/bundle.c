@@ -77,7 +77,7 @@ static ds_status refuse(const ds_bundle *bundle, const char *name, standing foun
         [CHANGED] = "it has changed since demescope wrote it",
         [FOREIGN] = "demescope has no record of writing it",
     };
-    return ds_fail(task, DS_EIO, "will not replace %s: %s. Move it, or choose another -o",
+    return ds_fail(task, DS_EIO, "will not replace %s: %s. Move it, or choose another name",
                    path_of(bundle, name).text, why[found]);
 }
 

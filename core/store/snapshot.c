@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* Raise it whenever ds_dataset changes, or what a reader makes of a file. */
-static const char SNAPSHOT_VERSION[] = "snapshot 1";
+static const char SNAPSHOT_VERSION[] = "snapshot 2";
 
 /* Moves an array that the object owns, allocating it when reading. */
 static void move_array(ds_entry *entry, void *pointer, size_t count, size_t size)
@@ -75,6 +75,7 @@ static void move_samples(ds_entry *entry, ds_samples *samples)
     move_names(entry, &samples->ids);
     const size_t n = samples->n = samples->ids.n;
     move_strings(entry, &samples->fids);
+    move_array(entry, &samples->with_family, n, 1);
     move_factor(entry, &samples->pops, n);
     move_array(entry, &samples->ploidy, n, 1);
     move_array(entry, &samples->place, n, sizeof *samples->place);

@@ -47,7 +47,7 @@ static void add_caption(ui_model *model, const ui_state *state, ui_line *line)
     const ds_ancestry fit = result ? ds_ancestry_of(result) : (ds_ancestry){0};
     const ds_imported_run *source =
         ds_imported_run_at(&model->scope->data->imports, fit.k, shown_run(state, &fit));
-    if (source)
+    if (source && !state->for_paper)
         ui_line_add(line, UI_MUTED, "K=%zu imported from %s", fit.k, source->name);
     ui_describe_order(model, state, line);
 }
@@ -59,13 +59,17 @@ static void add_fit(ui_model *model, const ui_state *state, ui_scene *scene, siz
     ui_panel *panel = ui_add_ancestry_panel(scene, fit.q, k, k == state->k ? 1.5 : 1);
     if (!panel)
         return;
-    panel->current = k == state->k;
+    panel->current = k == state->k || state->for_paper;
     panel->caveat = ui_model_caveat(model, DS_ADMIXTURE, k);
     panel->absent = ui_model_absence(model, DS_ADMIXTURE, k);
     if (result && scene->cursor != UI_NO_ROW)
         ui_describe_ancestry(fit.q + (size_t)scene->cursor * k, k, &panel->heading);
     else if (result && (panel->current || fit.imported || state->runs[k]))
         describe_runs(&fit, shown_run(state, &fit), panel->current, &panel->heading);
+    if (fit.imported && state->for_paper) {
+        ui_line_break(&panel->heading);
+        ui_line_add(&panel->heading, UI_MUTED, "imported");
+    }
 }
 
 static void build(ui_model *model, const ui_state *state, ui_scene *scene)

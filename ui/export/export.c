@@ -1,0 +1,131 @@
+#include "ui/export/export.h"
+
+#include "ui/plot/stream.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+void ui_view_figure(ui_model *model, const ui_state *state, ui_figure *figure)
+{
+    const ui_view *view = ui_views[state->view];
+    ui_state paper = *state;
+    paper.cursor = -1;
+    paper.for_paper = true;
+    *figure = (ui_figure){0};
+    for (size_t i = 0; i < ds_max(view->n_parts, 1); i++) {
+        const ui_view_id part = view->n_parts ? view->parts[i] : state->view;
+        ui_scene scene = ui_view_scene(part, model, &paper,
+                                       view->n_parts ? (ui_window){0} : state->windows[part]);
+        bool shows = scene.table.n_columns > 0 || scene.arena.failed;
+        for (size_t p = 0; p < scene.n_panels; p++)
+            shows |= scene.panels[p]->marks && scene.panels[p]->priority != UI_EXTRA;
+        if (shows) {
+            figure->titles[figure->n_parts] = ui_views[part]->title;
+            figure->scenes[figure->n_parts++] = scene;
+        } else {
+            ui_scene_free(&scene);
+        }
+    }
+}
+
+static ds_status append_figure(ui_app *app, ui_figure_format format, ds_text *out, ds_task *task)
+{
+    ui_figure figure;
+    ui_view_figure(&app->model, &app->state, &figure);
+    const ds_status status = figure.n_parts
+                                 ? ui_figure_draw(&figure, format, app->figure_size, out, task)
+                                 : ds_fail(task, DS_EUSAGE, "this view has no result to draw yet");
+    ui_figure_free(&figure);
+    return status;
+}
+
+/* As `plot` prints it. In the explorer it has no colours. */
+static ds_status append_text(ui_app *app, ds_text *out, ds_task *task)
+{
+    const ui_theme theme = app->grid.theme;
+    const ui_page page = app->state.page;
+    const bool printing = app->printing;
+    app->grid.theme.depth = printing ? theme.depth : UI_MONOCHROME;
+    app->state.page = UI_PLOT_PAGE;
+    app->printing = true;
+    app->message[0] = '\0';
+    ui_app_changed(app);
+    const ds_status status = ui_app_draw(app, task);
+    if (status == DS_OK)
+        ui_grid_stream(&app->grid, out);
+    app->grid.theme = theme;
+    app->state.page = page;
+    app->printing = printing;
+    ui_app_changed(app);
+    return status;
+}
+
+static const struct ui_export_kind {
+    const char *ending;
+    ds_status (*append)(ui_app *app, ds_text *out, ds_task *task); /* NULL for a figure */
+    ui_figure_format format;
+} kinds[] = {
+    {".svg", .format = UI_SVG},      {".pdf", .format = UI_PDF},
+    {".png", .format = UI_PNG},      {".tsv", .append = ui_append_numbers},
+    {".txt", .append = append_text}, {".keep", .append = ui_append_keep_list},
+};
+
+ds_status ui_export_open(ui_export *file, const char *path, ds_task *task)
+{
+    const char *slash = strrchr(path, '/');
+    *file = (ui_export){.path = path, .name = slash ? slash + 1 : path};
+    const char *ending = strrchr(file->name, '.');
+    for (size_t i = 0; ending && i < DS_COUNT(kinds); i++)
+        if (strcasecmp(ending, kinds[i].ending) == 0)
+            file->kind = &kinds[i];
+    if (!file->kind)
+        return ds_fail(task, DS_EUSAGE,
+                       "the file must end in .svg, .pdf, .png, .tsv, .txt or .keep, unlike "
+                       "'%.200s'",
+                       path);
+    char record[2 * NAME_MAX], *folder = strndup(path, (size_t)(file->name - path));
+    snprintf(record, sizeof record, ".%.*s.json", NAME_MAX, file->name);
+    const ds_status status = folder ? ds_bundle_open(folder, record, task, &file->bundle)
+                                    : ds_no_memory(task, "a file name");
+    free(folder);
+    DS_TRY(status);
+    return ds_bundle_claim(file->bundle, file->name, task);
+}
+
+static ds_status publish(ui_export *file, const ui_app *app, const ds_text *bytes, ds_task *task)
+{
+    FILE *stream = NULL;
+    if (bytes->failed)
+        return ds_no_memory(task, "the export");
+    DS_TRY(ds_bundle_begin(file->bundle, file->name, task, &stream));
+    fwrite(ds_text_string(bytes), 1, bytes->length, stream);
+    DS_TRY(ds_bundle_end(file->bundle, NULL, task));
+    json_t *record =
+        json_pack("{ss ss}", "version", DS_VERSION, "view", ui_views[app->state.view]->name);
+    const ds_status status = ds_bundle_commit(file->bundle, record, NULL, task);
+    json_decref(record);
+    return status;
+}
+
+ds_status ui_export_write(ui_export *file, ui_app *app, ds_task *task)
+{
+    if (!app->model.scope)
+        return ds_fail(task, DS_EUSAGE, "the data are still being read");
+    const ds_strings *inputs = &app->model.scope->data->files;
+    for (size_t i = 0; i < inputs->n; i++)
+        ds_bundle_protect(file->bundle, ds_strings_at(inputs, i));
+    ds_text bytes = {0};
+    ds_status status = file->kind->append ? file->kind->append(app, &bytes, task)
+                                          : append_figure(app, file->kind->format, &bytes, task);
+    if (status == DS_OK)
+        status = publish(file, app, &bytes, task);
+    ds_text_free(&bytes);
+    return status;
+}
+
+void ui_export_free(ui_export *file)
+{
+    ds_bundle_free(file->bundle);
+}
