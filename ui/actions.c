@@ -39,8 +39,10 @@ static ds_status back(ui_app *app, const char *argument, ds_task *task)
         state->page = UI_PLOT_PAGE;
     else if (state->cursor >= 0 || state->donor >= 0)
         state->cursor = state->donor = -1;
-    else
+    else if (ui_crop_span(state->windows[state->view].x) < 1)
         state->windows[state->view] = (ui_window){0};
+    else
+        state->selection = NULL;
     return DS_OK;
 }
 
@@ -97,7 +99,7 @@ const ui_command *const ui_global_commands[] = {
                         .keys = {{.key = 'n'}},
                         .run = show_notes},
     &(const ui_command){.name = "back",
-                        .help = "Close this page, hide the cursor, or zoom out",
+                        .help = "Close this page, hide the cursor, zoom out, or unselect",
                         .keys = {{.key = UI_KEY_ESCAPE}},
                         .run = back},
     &(const ui_command){.name = "cancel",

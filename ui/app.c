@@ -21,6 +21,7 @@ ds_status ui_app_open(ui_app *app, const ds_source *source, const ds_study_confi
                             .n_clusters = k,
                             .pc_y = 1,
                             .light = has_light_paper()};
+    app->fresh = app->state;
     app->source = source;
     return ds_study_open(source, config, task, &app->study);
 }
@@ -36,7 +37,11 @@ void ui_app_close(ui_app *app)
     ds_text_free(&app->subset_path);
     ui_grid_free(&app->grid);
     ui_hits_free(&app->hits);
-    ui_hits_free(&app->other_hits);
+    for (size_t view = 0; view < UI_N_VIEWS; view++)
+        ui_hits_free(&app->other_hits[view]);
+    ui_undo_free(&app->undo);
+    ui_saved_free(app->saved);
+    app->saved = NULL;
     app->study = NULL;
 }
 
@@ -87,9 +92,8 @@ static ui_view_id fullest_view(const ds_imports *imports)
 }
 
 /* Suits the starting state to the data. */
-static const ds_scope *first_scope(ui_app *app, const ds_dataset *data)
+static void suit(const ui_app *app, const ds_dataset *data, ui_state *state)
 {
-    ui_state *state = &app->state;
     state->options = ds_options_for(data, &state->options);
     const ds_range range = state->options.k;
     /* A handful of samples cannot support the middle of the range. */
@@ -103,29 +107,36 @@ static const ds_scope *first_scope(ui_app *app, const ds_dataset *data)
     state->n_clusters = ds_max(state->k, 2);
     if (data->samples.pops.levels.n == 0 && (ds_has_genotypes(data) || data->imports.n_runs))
         state->coloring = UI_BY_ANCESTRY;
-    return ds_study_scope(app->study, NULL, NULL, data->samples.n, NULL, &state->options);
 }
 
 ds_status ui_app_update(ui_app *app, ds_task *task)
 {
-    const ds_scope *scope = app->model.scope;
+    const ds_dataset *data = app->model.scope ? app->model.scope->data : NULL;
     ui_app_changed(app);
-    if (!scope) {
-        const ds_dataset *data = NULL;
+    if (!data) {
         app->activity = ds_study_activity(app->study);
         const ds_answer reading = ds_study_data(app->study, &data);
         if (reading.state == DS_FAILED)
             return ds_fail(task, reading.status, "%s", reading.message);
         if (reading.state != DS_DONE)
             return DS_OK;
-        scope = first_scope(app, data);
+        suit(app, data, &app->fresh);
+        suit(app, data, &app->state);
+        if (app->remembers)
+            ui_saved_open(app, data, !app->script.path);
     }
+    const ds_scope *scope = ui_scope_for(app, data, &app->state);
+    if (scope && app->model.scope && scope != app->model.scope &&
+        !ui_fit_to_scope(&app->made, scope, &app->state))
+        scope = NULL;
     if (!scope || !want(app, scope))
         return ds_no_memory(task, "the analyses");
     /* Taken first, so that a screen that says nothing is running has every result. */
     app->activity = ds_study_activity(app->study);
     ui_model_refresh(&app->model, app->study, scope, app->state.runs);
+    app->model.groups = app->state.groups;
     ds_text_clear(&app->notes);
+    ds_text_printf(&app->notes, "%s", ui_saved_notes(app->saved));
     ui_model_notes(&app->model, &app->notes);
     return DS_OK;
 }

@@ -2,16 +2,26 @@
 #ifndef UI_APP_H
 #define UI_APP_H
 
+#include "ui/box.h"
 #include "ui/history.h"
 #include "ui/prompt.h"
+#include "ui/saved.h"
+#include "ui/scopes.h"
 #include "ui/script.h"
 #include "ui/ui.h"
+#include "ui/undo.h"
 #include "ui/views/view.h"
 
 /* Start from {0}. */
 struct ui_app {
     ui_state state;
-    ds_arena made; /* what states point to */
+    ui_state fresh; /* as it starts if nothing was saved */
+    ds_arena made;  /* what states point to */
+    const ui_known_scope *scopes;
+    ui_undo undo;
+    ui_box box;
+    bool remembers; /* the state is saved and restored; set it before the data are read */
+    ui_saved *saved;
     ds_study *study;
     const ds_source *source;
     ui_model model; /* its scope is NULL while the data are read */
@@ -33,7 +43,7 @@ struct ui_app {
     int width, height;
     bool drawn; /* the rest shows the current state and results */
     ui_grid grid;
-    ui_hits hits, other_hits;
+    ui_hits hits, other_hits[UI_N_VIEWS]; /* the others by view */
     int most_scroll;
 };
 

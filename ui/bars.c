@@ -14,55 +14,10 @@ void ui_add_progress(const ui_app *app, size_t width, ui_line *line)
     ui_line_add(line, UI_MUTED, " %2.0f%%", floor(fmin(100 * fraction, 99)));
 }
 
-static void describe_activity(const ui_app *app, ui_line *line)
-{
-    if (app->activity.paused) {
-        ui_line_add(line, UI_WARNING, "paused: R resumes");
-    } else if (app->activity.busy) {
-        ui_line_add(line, UI_PLAIN, "%s ", app->activity.label);
-        ui_add_progress(app, app->width < 100 ? 5 : 12, line);
-    } else if (app->model.scope) {
-        ui_line_add(line, UI_MUTED, "ready");
-    }
-}
-
-static const char *data_name(const ui_app *app)
-{
-    if (app->model.scope)
-        return app->model.scope->data->name;
-    const char *path = app->source->paths[0], *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static int draw_right(ui_app *app, int y, const ui_line *line)
 {
     const int width = ui_line_width(&app->grid, line);
     return ui_grid_line(&app->grid, app->width - 1 - width, y, width, line);
-}
-
-/* The number of samples is the last thing to give way. */
-void ui_draw_header(ui_app *app, int y)
-{
-    ui_grid *grid = &app->grid;
-    const ds_dataset *data = app->model.scope ? app->model.scope->data : NULL;
-    ui_line activity = {0}, counts = {0};
-    if (!app->printing)
-        describe_activity(app, &activity);
-    if (data)
-        ui_line_add(&counts, UI_MUTED, "  %s sample%s", ds_count(data->samples.n).text,
-                    data->samples.n == 1 ? "" : "s");
-    const int end = app->width - 2 - draw_right(app, y, &activity);
-    if (data && end >= 48 && !ds_has_genotypes(data))
-        ui_line_add(&counts, UI_MUTED, " · no genotypes");
-    else if (data && end >= 48)
-        ui_line_add(&counts, UI_MUTED, " · %s markers", ds_count(data->markers.n).text);
-    const int counts_width = ui_line_width(grid, &counts);
-    int x = 1;
-    if (end - counts_width >= 18)
-        x += 2 +
-             ui_grid_text(grid, x, y, end, "demescope", (ui_style){.ink = UI_ACCENT, .bold = true});
-    x += ui_grid_text(grid, x, y, end - counts_width - x, data_name(app), (ui_style){.bold = true});
-    ui_grid_line(grid, x, y, end - x, &counts);
 }
 
 typedef struct {
@@ -165,7 +120,7 @@ void ui_draw_footer(ui_app *app, int y)
     }
     add_hints(app, ui_global_commands, CONSTANT, app->width, &right);
     const int room = app->width - 4 - draw_right(app, y, &right);
-    if (app->state.page != UI_PLOT_PAGE)
+    if (app->state.page != UI_PLOT_PAGE || lists[0] == ui_box_commands)
         add_hints(app, lists[0], ORDINARY, room, &left);
     else if (app->model.scope)
         for (hint_kind kind = PRESSING; kind <= ORDINARY; kind++)

@@ -10,7 +10,10 @@ void ui_commands_in_force(const ui_app *app, ui_commands lists[UI_N_COMMAND_LIST
 {
     lists[0] =
         app->state.page == UI_PLOT_PAGE ? ui_views[app->state.view]->commands : ui_page_commands;
-    lists[1] = ui_global_commands;
+    if (app->box.hits && !app->box.pressed)
+        lists[0] = ui_box_commands;
+    lists[1] = ui_selection_commands;
+    lists[2] = ui_global_commands;
 }
 
 static const ui_command *find_in(ui_commands list, const char *name, size_t length)
@@ -87,6 +90,8 @@ static ds_status dispatch(ui_app *app, const char *line, ds_task *task)
         ui_explain_unknown(app, line, task);
         return DS_EUSAGE;
     }
+    if (list > 0 || app->box.pressed)
+        app->box = (ui_box){0};
     if (list >= UI_N_COMMAND_LISTS && !command->setting) {
         ui_find_command(app, line, &home);
         ui_go_to_view(&app->state, home);
@@ -103,7 +108,12 @@ ds_status ui_execute(ui_app *app, const char *line)
 {
     const ui_state before = app->state;
     ds_task task = {0};
-    const ds_status status = dispatch(app, line, &task);
+    ds_status status = dispatch(app, line, &task);
+    /* The next command may come before the next frame, and must find the new scope. */
+    if (status == DS_OK && app->model.scope && !ui_same_scope(&before, &app->state))
+        status = ui_app_update(app, &task);
+    if (status == DS_OK)
+        status = ui_undo_record(app, &before, line, &task);
     if (status != DS_OK)
         app->state = before;
     const char *said = status == DS_OK ? ds_text_string(&task.notes) : task.message;

@@ -36,8 +36,9 @@ typedef struct {
 /* Lists of commands end with NULL. */
 typedef const ui_command *const *ui_commands;
 
-/* The lists in force: that of the page or view, which comes first, and the global one. */
-enum { UI_N_COMMAND_LISTS = 2 };
+/* The lists in force: that of the page or view, which comes first, the selection's and the global
+ * one. */
+enum { UI_N_COMMAND_LISTS = 3 };
 void ui_commands_in_force(const ui_app *app, ui_commands lists[UI_N_COMMAND_LISTS]);
 
 /* All that can be typed: those in force, then the current view's, then each view's in turn. */
@@ -76,6 +77,8 @@ void ui_go_to_view(ui_state *state, ui_view_id view);
 bool ui_is_split(const ui_app *app);
 extern const ui_command ui_split_command, ui_focus_command, ui_mouse_command, ui_reproduce_command;
 
+extern const ui_command *const ui_selection_commands[];
+
 /* actions.c */
 extern const ui_command *const ui_global_commands[];
 extern const ui_command *const ui_page_commands[];
@@ -84,5 +87,9 @@ extern const ui_command ui_k_command, ui_run_command, ui_order_command, ui_cut_c
 /* navigate.c: for any view. Views with a sample axis take the commands "along" it. */
 extern const ui_command ui_move_command, ui_move_along_command, ui_sample_command, ui_zoom_command,
     ui_pan_command, ui_pan_along_command;
+/* Puts the cursor on a row, and pans to it. The drawing must be up to date for both of these. */
+void ui_go_to(ui_app *app, int32_t row);
+/* Zooms so that what is in that cell stays there. */
+void ui_zoom_at(ui_app *app, int x, int y, bool in);
 
 #endif

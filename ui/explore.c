@@ -27,7 +27,7 @@ static ds_status run(ui_app *app, const ui_display *display, ds_task *task)
         ui_terminal_capture_mouse(ui_wants_mouse(app));
         if (!ui_terminal_show(&app->grid))
             return ds_no_memory(task, "the screen");
-    } while (ui_terminal_wait());
+    } while (ui_terminal_wait(ui_save_soon(app)));
     return DS_OK;
 }
 
@@ -38,12 +38,13 @@ ds_status ui_explore(const ds_source *source, const ds_study_config *config,
     ds_study_config live = *config;
     live.previews = true;
     live.wake = ui_terminal_wake;
-    ui_app app = {.figure_size = display->figure};
+    ui_app app = {.remembers = true, .figure_size = display->figure};
     ds_status status = ui_script_open(&app.script, display->script, task);
     if (status == DS_OK)
         status = ui_app_open(&app, source, &live, options, task);
     if (status == DS_OK)
         status = run(&app, display, task);
+    ui_save_now(&app);
     /* The shell gets its screen back without waiting for the worker to stop. */
     ui_terminal_leave();
     ui_app_close(&app);

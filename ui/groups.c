@@ -44,10 +44,14 @@ static ui_key numbered_key(ds_arena *arena, const char *noun, ui_family family, 
 }
 
 /* Colours go by the whole data set's populations, so that every scope agrees. */
-static ui_color population_color(const ds_scope *scope, size_t level)
+static ui_color population_color(const ui_model *model, size_t level)
 {
+    const ds_scope *scope = model->scope;
+    const ui_named_group *own = ui_group_named(model->groups, scope->pops.levels.at[level]);
     const ds_names *all = &scope->data->samples.pops.levels;
     const int32_t known = ds_names_find(all, scope->pops.levels.at[level]);
+    if (own && known < 0)
+        return own->color;
     return ui_color_of(UI_POPULATION, known >= 0 ? (size_t)known : all->n + level);
 }
 
@@ -61,7 +65,7 @@ const ui_groups *ui_populations(ui_model *model)
         return cache->value;
     for (size_t level = 0; level < groups->n_keys; level++)
         groups->keys[level] =
-            (ui_key){scope->pops.levels.at[level], population_color(scope, level), 0};
+            (ui_key){scope->pops.levels.at[level], population_color(model, level), 0};
     for (size_t row = 0; row < scope->n_samples; row++)
         groups->levels[row] = scope->pops.of[row];
     return finish(cache, groups, scope->n_samples, "no label");
@@ -143,7 +147,7 @@ const ui_groups *ui_donors(ui_model *model, size_t k)
         groups->keys[j] =
             (ui_key){name,
                      level < 0 ? ui_color_of(UI_CLUSTER, palettes.from_tree ? cluster_of(name) : j)
-                               : population_color(model->scope, (size_t)level),
+                               : population_color(model, (size_t)level),
                      0};
     }
     for (size_t row = 0; row < palettes.n_samples; row++)

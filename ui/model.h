@@ -3,6 +3,7 @@
 #define UI_MODEL_H
 
 #include "ui/plot/scene.h"
+#include "ui/selection.h"
 
 /* Something derived, kept until what it was derived from changes. */
 typedef struct {
@@ -36,6 +37,7 @@ typedef enum {
 /* Start from {0}. */
 typedef struct {
     const ds_scope *scope;
+    const ui_named_groups *groups;                  /* the user's, among the scope's populations */
     ds_answer answers[DS_N_ANALYSES][DS_MAX_K + 1]; /* by K, or at 0 */
     uint64_t stamps[DS_N_ANALYSES][DS_MAX_K + 1];   /* each changes when that result does */
     uint64_t clock;

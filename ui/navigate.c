@@ -38,12 +38,12 @@ static bool summon_cursor(ui_app *app)
     return true;
 }
 
-static void go_to(ui_app *app, int32_t row)
+void ui_go_to(ui_app *app, int32_t row)
 {
     if (row == UI_NO_ROW)
         return;
     app->state.cursor = (int32_t)app->model.scope->samples[row];
-    if (ui_hits_shows(&app->hits, row))
+    if (ui_hits_shows(&app->hits, row) || !app->hits.n || !app->hits.spots[row].placed)
         return;
     ui_crop_reveal(&window_of(app)->x, app->hits.spots[row].u);
     ui_crop_reveal(&window_of(app)->y, app->hits.spots[row].v);
@@ -54,7 +54,7 @@ static ds_status move(ui_app *app, const char *argument, ds_task *task)
     const int way = ui_choose_word(argument, directions, 0, task);
     DS_TRY(way < 0 ? DS_EUSAGE : need_hits(app, task));
     if (!summon_cursor(app))
-        go_to(app, ui_hits_step(&app->hits, cursor_row(app), across[way], down[way]));
+        ui_go_to(app, ui_hits_step(&app->hits, cursor_row(app), across[way], down[way]));
     return DS_OK;
 }
 
@@ -64,14 +64,14 @@ static ds_status choose_sample(ui_app *app, const char *argument, ds_task *task)
     const int step = (strcmp(argument, "next") == 0) - (strcmp(argument, "previous") == 0);
     if (step) {
         if (!summon_cursor(app))
-            go_to(app, ui_hits_sibling(&app->hits, cursor_row(app), step));
+            ui_go_to(app, ui_hits_sibling(&app->hits, cursor_row(app), step));
         return DS_OK;
     }
     const ds_names *ids = &app->model.scope->data->samples.ids;
     const int32_t row = ui_model_row(&app->model, ds_names_find(ids, argument));
     if (row == UI_NO_ROW)
         return ds_fail(task, DS_EUSAGE, "There is no sample '%s'", argument);
-    go_to(app, row);
+    ui_go_to(app, row);
     return DS_OK;
 }
 
@@ -95,6 +95,32 @@ static ds_status zoom(ui_app *app, const char *argument, ds_task *task)
     if (!hits->columns)
         ui_crop_zoom(&window->y, factors[way], centre->v, LEAST_SPAN);
     return DS_OK;
+}
+
+static void zoom_about(ui_crop *crop, double factor, double share, double least)
+{
+    const double span = ui_crop_span(*crop), along = (share - crop->before) / span;
+    const double next = ds_clamp(span * factor, least < 1 ? least : 1, 1);
+    ui_crop_zoom(crop, factor, share + (0.5 - along) * next, least);
+}
+
+void ui_zoom_at(ui_app *app, int x, int y, bool in)
+{
+    const ui_hits *hits = &app->hits;
+    ui_window *window = window_of(app);
+    const double factor = in ? 0.75 : 1 / 0.75;
+    const double right = (x - hits->area.x + 0.5) / hits->area.width;
+    const double up = 1 - (y - hits->area.y + 0.5) / hits->area.height;
+    const int32_t row = ui_hits_nearest(hits, x, y);
+    if (ui_views[app->state.view]->n_parts)
+        return;
+    if (hits->columns && row != UI_NO_ROW) {
+        zoom_about(&window->x, factor, hits->spots[row].u, FEWEST_SAMPLES / (double)hits->n);
+    } else if (!hits->columns) {
+        zoom_about(&window->x, factor, window->x.before + right * ui_crop_span(window->x),
+                   LEAST_SPAN);
+        zoom_about(&window->y, factor, window->y.before + up * ui_crop_span(window->y), LEAST_SPAN);
+    }
 }
 
 static ds_status pan(ui_app *app, const char *argument, ds_task *task)

@@ -41,7 +41,8 @@ static void draw_part_title(ui_app *app, ui_view_id view, ui_rect tile)
     if (shows_imports(app, view))
         ui_line_add(&title, UI_MUTED, "(imported) ");
     ui_grid_fill(&app->grid, (ui_rect){tile.x, tile.y, tile.width, 1}, U'─', ui_ink(UI_FAINT));
-    ui_grid_line(&app->grid, tile.x, tile.y, tile.width, &title);
+    const int used = ui_grid_line(&app->grid, tile.x, tile.y, tile.width, &title);
+    ui_grid_link(&app->grid, (ui_rect){tile.x, tile.y, used, 1}, "view %s", ui_views[view]->name);
 }
 
 /* Without genotypes, a view that no file can ever fill gives up its place. */
@@ -72,7 +73,7 @@ static bool draw_parts(ui_app *app, const ui_view *view, ui_rect rect, ui_line *
         draw_part_title(app, parts[i], tile);
         tile.y++, tile.height--;
         drawn &= draw_view(app, parts[i], (ui_window){0}, tile,
-                           i == 0 ? &app->hits : &app->other_hits, caption);
+                           i == 0 ? &app->hits : &app->other_hits[parts[i]], caption);
     }
     return drawn;
 }
@@ -93,8 +94,9 @@ static bool draw_panes(ui_app *app, ui_rect rect, ui_line *caption)
             if (ui_grid_at(&app->grid, x, tile.y)->style.ink == UI_FAINT)
                 ui_grid_put(&app->grid, x, tile.y, U'━', ui_ink(UI_ACCENT));
         tile.y++, tile.height--;
-        drawn &= draw_view(app, view, state->windows[view], tile,
-                           focused ? &app->hits : &app->other_hits, focused ? caption : &unused);
+        drawn &=
+            draw_view(app, view, state->windows[view], tile,
+                      focused ? &app->hits : &app->other_hits[view], focused ? caption : &unused);
     }
     return drawn;
 }
@@ -118,7 +120,8 @@ static bool draw_body(ui_app *app, ui_rect body)
     bool drawn = true;
     body.height--;
     if (state->page != UI_PLOT_PAGE) {
-        app->most_scroll = ui_draw_page(app, body);
+        app->most_scroll =
+            (state->page == UI_OPTIONS_PAGE ? ui_draw_options : ui_draw_page)(app, body);
         if (state->scroll < app->most_scroll)
             ui_line_add(&status, UI_MUTED, " ↓ more");
     } else if (!app->model.scope) {
@@ -130,6 +133,7 @@ static bool draw_body(ui_app *app, ui_rect body)
                                                &app->hits, &status);
         if (ui_describe_cursor(app, &readout))
             status = readout;
+        ui_draw_box(app, &status);
     }
     if (app->message[0]) {
         status = (ui_line){0};
@@ -144,6 +148,8 @@ ds_status ui_app_draw(ui_app *app, ds_task *task)
     if (app->drawn)
         return DS_OK;
     app->hits.n = 0;
+    for (size_t view = 0; view < UI_N_VIEWS; view++)
+        app->other_hits[view].n = 0;
     app->grid.theme.light = app->state.light;
     if (!ui_grid_reset(&app->grid, app->width, app->height))
         return ds_no_memory(task, "the screen");

@@ -6,7 +6,7 @@
 
 enum { UI_TABS_ROW = 1 };
 
-/* bars.c: each fills one row. */
+/* header.c and bars.c: each fills one row. */
 void ui_draw_header(ui_app *app, int y);
 void ui_draw_tabs(ui_app *app, int y);
 void ui_draw_footer(ui_app *app, int y);
@@ -21,5 +21,7 @@ bool ui_write_recipe(ui_app *app, int width, ds_text *out);
 
 /* pages.c: the help, the notes or the recipe. Returns how many rows do not fit. */
 int ui_draw_page(ui_app *app, ui_rect area);
+/* settings.c: likewise, the options. */
+int ui_draw_options(ui_app *app, ui_rect area);
 
 #endif

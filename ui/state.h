@@ -1,5 +1,5 @@
 /* Everything that the user can change, as one value: a copy is a snapshot. It points only to
- * what never changes and lasts as long as the app. */
+ * what never changes and lasts as long as the app. What is saved is listed in members.c. */
 #ifndef UI_STATE_H
 #define UI_STATE_H
 
@@ -15,7 +15,7 @@ typedef enum {
     UI_N_VIEWS
 } ui_view_id;
 enum { UI_NAME_SIZE = 64 }; /* of a variable */
-typedef enum { UI_PLOT_PAGE, UI_HELP_PAGE, UI_NOTES_PAGE, UI_RECIPE_PAGE } ui_page;
+typedef enum { UI_PLOT_PAGE, UI_HELP_PAGE, UI_NOTES_PAGE, UI_RECIPE_PAGE, UI_OPTIONS_PAGE } ui_page;
 typedef enum { UI_BY_POPULATION, UI_BY_ANCESTRY, UI_BY_TREE, UI_BY_VARIABLE } ui_grouping;
 typedef enum { UI_ONE_PAIR, UI_SUCCESSIVE_PAIRS, UI_ALL_PAIRS } ui_pairs;
 

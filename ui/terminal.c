@@ -277,10 +277,10 @@ static void take_new_size(void)
     start_afresh();
 }
 
-bool ui_terminal_wait(void)
+bool ui_terminal_wait(double seconds)
 {
     struct pollfd watched[] = {{STDIN_FILENO, POLLIN, 0}, {terminal.wake[0], POLLIN, 0}};
-    poll(watched, DS_COUNT(watched), -1);
+    poll(watched, DS_COUNT(watched), seconds < 0 ? -1 : 1 + (int)(1000 * seconds));
     for (char bytes[256]; read(terminal.wake[0], bytes, sizeof bytes) > 0;)
         continue;
     if (watched[0].revents & (POLLHUP | POLLERR | POLLNVAL) && !terminal.fatal_signal)

@@ -19,8 +19,9 @@ ui_rect ui_terminal_size(void);
 
 /* Ends a wait. Safe from any thread and from signal handlers. */
 void ui_terminal_wake(void *unused);
-/* Sleeps until there is a key, a wake or a new size. False if the session has to end. */
-bool ui_terminal_wait(void);
+/* Sleeps until there is a key, a wake or a new size, but no longer than `seconds` unless that is
+ * negative. False if the session has to end. */
+bool ui_terminal_wait(double seconds);
 /* The next event, or UI_NO_EVENT if none is waiting. While `typing`, Alt makes keys work on words.
  */
 ui_event ui_terminal_event(bool typing);

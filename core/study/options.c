@@ -29,6 +29,7 @@ const ds_option ds_option_table[] = {
      FIELD(drift_correction), 0, 1},
 };
 const size_t ds_n_options = DS_COUNT(ds_option_table);
+_Static_assert(DS_COUNT(ds_option_table) <= 32, "a bit of `given` for each");
 
 ds_options ds_options_default(void)
 {
@@ -106,6 +107,7 @@ ds_status ds_option_set(const ds_option *option, const char *value, ds_options *
         value = option->kind == DS_FLAG ? "on" : "";
     if (parse(option, value, (char *)&changed + option->offset)) {
         changed.k_given |= option->offset == FIELD(k);
+        changed.given |= 1U << (option - ds_option_table);
         *options = changed;
         return DS_OK;
     }
@@ -113,6 +115,29 @@ ds_status ds_option_set(const ds_option *option, const char *value, ds_options *
         return ds_fail(task, DS_EUSAGE, "--%s is 'on' or 'off', not '%s'", option->name, value);
     return ds_fail(task, DS_EUSAGE, "--%s takes %s from %.10g to %.10g, not '%s'", option->name,
                    expected[option->kind], option->low, option->high, value);
+}
+
+bool ds_option_given(const ds_option *option, const ds_options *options)
+{
+    return options->given >> (option - ds_option_table) & 1;
+}
+
+bool ds_option_equal(const ds_option *option, const ds_options *a, const ds_options *b)
+{
+    static const size_t sizes[] = {[DS_FLAG] = sizeof(bool),
+                                   [DS_WHOLE] = sizeof(size_t),
+                                   [DS_SHARE] = sizeof(double),
+                                   [DS_RANGE] = sizeof(ds_range)};
+    return memcmp((const char *)a + option->offset, (const char *)b + option->offset,
+                  sizes[option->kind]) == 0;
+}
+
+bool ds_options_equal(const ds_options *a, const ds_options *b)
+{
+    for (size_t i = 0; i < ds_n_options; i++)
+        if (!ds_option_equal(&ds_option_table[i], a, b))
+            return false;
+    return true;
 }
 
 static void format_share(double share, ds_text *out)

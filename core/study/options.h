@@ -21,6 +21,7 @@ typedef struct {
     size_t runs, seed;
     double mu;
     bool drift_correction;
+    uint32_t given; /* a bit for each entry of the table that ds_option_set has set */
 } ds_options;
 
 typedef enum { DS_FLAG, DS_WHOLE, DS_SHARE, DS_RANGE } ds_option_kind;
@@ -43,6 +44,10 @@ const ds_option *ds_option_find(const char *name); /* NULL if unknown */
 /* Flags take NULL, "on" or "off". Errors: DS_EUSAGE, leaving `options` as it was. */
 DS_MUST_CHECK ds_status ds_option_set(const ds_option *option, const char *value,
                                       ds_options *options, ds_task *task);
+
+bool ds_option_given(const ds_option *option, const ds_options *options);
+bool ds_option_equal(const ds_option *option, const ds_options *a, const ds_options *b);
+bool ds_options_equal(const ds_options *a, const ds_options *b);
 
 /* Appends the value in a form that ds_option_set reads back exactly. */
 void ds_option_format(const ds_option *option, const ds_options *options, ds_text *out);

@@ -64,8 +64,9 @@ static void record_spots(ui_canvas *canvas, const ui_bins *bins)
             x = bins->x - (int)(bins->shown.first - at);
         else if (at >= bins->shown.end)
             x = bins->x + bins->width + (int)(at - bins->shown.end);
-        hits->spots[canvas->scene->samples.order[at]] =
-            (ui_spot){true, x, hits->area.y, (float)(((double)at + 0.5) / (double)hits->n), 0.5F};
+        hits->spots[canvas->scene->samples.order[at]] = (ui_spot){
+            true,          x, hits->area.y, (float)(((double)at + 0.5) / (double)hits->n), 0.5F,
+            bin->width / 2};
     }
 }
 

@@ -61,6 +61,10 @@ ui_shades ui_shades_up_to(uint32_t most);
 uint32_t ui_shade(const ui_grid *grid, const ui_shades *shades, uint32_t count); /* 0 for none */
 void ui_describe_shades(const ui_grid *grid, const ui_shades *shades, ui_line *line);
 
+/* highlight.c: the selection, over placed points, or in the rows above and below a stack. */
+void ui_highlight_points(ui_canvas *canvas, const ui_points *points, ui_rect area);
+void ui_highlight_columns(ui_canvas *canvas, const ui_bins *bins, int above, int line);
+
 /* stack.c */
 void ui_draw_stack(ui_canvas *canvas, ui_rect rect);
 

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { UP = 1, DOWN = 2, LEFT = 4, RIGHT = 8 };
+enum { UP = 1, DOWN = 2, LEFT = 4, RIGHT = 8, SELECTED = 16 };
 
 typedef struct {
     ui_rect area;
@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     int x, y; /* where its stem ends */
     ui_color color;
+    unsigned mark; /* SELECTED if all its samples are */
 } node;
 
 static void add_arms(lines *self, int x, int y, unsigned arms, ui_color color)
@@ -29,7 +30,8 @@ static void add_stem(lines *self, int top, const node *to)
 {
     const int last = ui_min(to->y, self->area.y + self->area.height - 1);
     for (int y = ui_max(top, self->area.y); y <= last && top < to->y; y++)
-        add_arms(self, to->x, y, (y > top ? UP : 0U) | (y < to->y ? DOWN : 0U), to->color);
+        add_arms(self, to->x, y, (y > top ? UP : 0U) | (y < to->y ? DOWN : 0U) | to->mark,
+                 to->color);
 }
 
 static void add_bracket(lines *self, const node *parent, const node *left, const node *right)
@@ -38,18 +40,22 @@ static void add_bracket(lines *self, const node *parent, const node *left, const
     add_stem(self, parent->y, right);
     const int last = ui_min(right->x, self->area.x + self->area.width - 1);
     for (int x = ui_max(left->x, self->area.x); x <= last; x++)
-        add_arms(self, x, parent->y, (x > left->x ? LEFT : 0U) | (x < right->x ? RIGHT : 0U),
+        add_arms(self, x, parent->y,
+                 (x > left->x ? LEFT : 0U) | (x < right->x ? RIGHT : 0U) | parent->mark,
                  parent->color);
 }
 
 static void draw_lines(ui_grid *grid, const lines *self)
 {
-    static const uint32_t boxes[] = U" │││─┘┐┤─└┌├─┴┬┼";
-    for (int i = 0; i < self->area.width * self->area.height; i++)
-        if (self->arms[i])
+    static const uint32_t boxes[] = U" │││─┘┐┤─└┌├─┴┬┼ ┃┃┃━┛┓┫━┗┏┣━┻┳╋";
+    for (int i = 0; i < self->area.width * self->area.height; i++) {
+        const bool selected = self->arms[i] & SELECTED;
+        if (self->arms[i] & ~SELECTED)
             ui_grid_put(grid, self->area.x + i % self->area.width,
-                        self->area.y + i / self->area.width, boxes[self->arms[i]],
-                        ui_ink(self->colors[i]));
+                        self->area.y + i / self->area.width,
+                        selected && grid->theme.ascii ? '#' : boxes[self->arms[i]],
+                        (ui_style){.ink = selected ? UI_PLAIN : self->colors[i], .bold = selected});
+    }
 }
 
 static void place_leaves(const ui_canvas *canvas, node *nodes, int floor)
@@ -58,7 +64,23 @@ static void place_leaves(const ui_canvas *canvas, node *nodes, int floor)
     for (const ui_group *group = axis->groups; group < axis->groups + axis->n_groups; group++)
         for (size_t at = group->first; at < group->first + group->key.count; at++)
             nodes[axis->order[at]] =
-                (node){canvas->hits->spots[axis->order[at]].x, floor, group->key.color};
+                (node){canvas->hits->spots[axis->order[at]].x, floor, group->key.color,
+                       ui_scene_selects(canvas->scene, axis->order[at]) ? SELECTED : 0U};
+}
+
+/* A click on a branch selects what hangs from it. */
+static void link_clade(ui_canvas *canvas, ui_rect area, ui_rect rect, size_t number)
+{
+    const int left = ui_max(rect.x, area.x), top = ui_max(rect.y, area.y);
+    const ui_rect seen = {left, top, ui_min(rect.x + rect.width, area.x + area.width) - left,
+                          rect.y + rect.height - top};
+    if (seen.width > 0 && seen.height > 0)
+        ui_grid_link(canvas->grid, seen, "clade %zu", number);
+}
+
+static void link_stem(ui_canvas *canvas, ui_rect area, int top, const node *to, size_t number)
+{
+    link_clade(canvas, area, (ui_rect){to->x, top, 1, to->y - top}, number);
 }
 
 void ui_draw_dendrogram(ui_canvas *canvas, const ui_panel *panel, const ui_bins *bins, ui_rect area)
@@ -88,7 +110,8 @@ void ui_draw_dendrogram(ui_canvas *canvas, const ui_panel *panel, const ui_bins 
         const uint32_t *leaves = tree->order + tree->first[n + i];
         const int from = nodes[leaves[0]].x, to = nodes[leaves[tree->size[n + i] - 1]].x;
         node *parent = &nodes[n + i];
-        *parent = (node){(from + to) / 2, floor, i < n_joined ? left->color : UI_MUTED};
+        *parent = (node){(from + to) / 2, floor, i < n_joined ? left->color : UI_MUTED,
+                         left->mark & right->mark};
         if (i < n_joined && to - from < (individuals ? 1 : 3))
             continue;
         const int y = tree->height[i] > panel->y.high
@@ -99,6 +122,10 @@ void ui_draw_dendrogram(ui_canvas *canvas, const ui_panel *panel, const ui_bins 
             continue;
         parent->x = (int)lround((left->x + right->x) / 2.0);
         add_bracket(&self, parent, left, right);
+        link_stem(canvas, area, parent->y, left, tree->children[2 * i]);
+        link_stem(canvas, area, parent->y, right, tree->children[2 * i + 1]);
+        link_clade(canvas, area, (ui_rect){left->x + 1, parent->y, right->x - left->x - 1, 1},
+                   n + i);
     }
     add_stem(&self, ui_min(cut, nodes[2 * n - 2].y), &nodes[2 * n - 2]);
     draw_lines(canvas->grid, &self);

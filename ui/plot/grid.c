@@ -15,6 +15,8 @@ bool ui_grid_reset(ui_grid *grid, int width, int height)
     const size_t n = (size_t)width * (size_t)height;
     if (!ds_reserve(&grid->cells, &grid->capacity, n + 1, sizeof *grid->cells))
         return false;
+    grid->n_links = 0;
+    ds_text_clear(&grid->commands);
     grid->width = width;
     grid->height = height;
     for (size_t i = 0; i < n; i++)
@@ -25,6 +27,8 @@ bool ui_grid_reset(ui_grid *grid, int width, int height)
 void ui_grid_free(ui_grid *grid)
 {
     free(grid->cells);
+    free(grid->links);
+    ds_text_free(&grid->commands);
     ds_text_free(&grid->scratch);
     *grid = (ui_grid){0};
 }
@@ -35,10 +39,31 @@ ui_cell *ui_grid_at(const ui_grid *grid, int x, int y)
     return inside ? &grid->cells[y * grid->width + x] : NULL;
 }
 
+void ui_grid_link(ui_grid *grid, ui_rect rect, const char *format, ...)
+{
+    if (!ds_reserve(&grid->links, &grid->link_capacity, grid->n_links + 1, sizeof(ui_link)))
+        return;
+    grid->links[grid->n_links] = (ui_link){rect, grid->commands.length};
+    va_list arguments;
+    va_start(arguments, format);
+    ds_text_vprintf(&grid->commands, format, arguments);
+    va_end(arguments);
+    ds_text_append(&grid->commands, "", 1);
+    grid->n_links += !grid->commands.failed;
+}
+
+const char *ui_grid_link_at(const ui_grid *grid, int x, int y)
+{
+    for (size_t i = grid->n_links; i-- > 0;)
+        if (ui_rect_has(grid->links[i].rect, x, y))
+            return grid->commands.bytes + grid->links[i].start;
+    return NULL;
+}
+
 static uint32_t ascii_for(uint32_t code)
 {
-    static const char32_t drawn[] = U"─━╌┄┅│┊┌┐└┘├┤┬┴┼·…←→↑↓▲▸›■█▰▱○×−±≥≤";
-    static const char typed[] = "-=--~|:+++++++++.~<>^v^>>###-ox-~><";
+    static const char32_t drawn[] = U"▼▽┃─━╌┄┅│┊┌┐└┘├┤┬┴┼·…←→↑↓▲▸›■█▰▱○×−±≥≤";
+    static const char typed[] = "Vv#-=--~|:+++++++++.~<>^v^>>###-ox-~><";
     static const char latin[] = "AAAAAAACEEEEIIIIDNOOOOOxOUUUUYPsaaaaaaaceeeeiiiidnooooo/ouuuuypy";
     _Static_assert(DS_COUNT(drawn) == DS_COUNT(typed), "a replacement for each character");
     if (code < 0x80)

@@ -46,6 +46,11 @@ typedef struct {
     ui_style style;
 } ui_cell;
 
+typedef struct {
+    ui_rect rect;
+    size_t start; /* of its command in `commands` */
+} ui_link;
+
 /* Start from {0} with a theme. */
 typedef struct {
     ui_theme theme;
@@ -53,6 +58,9 @@ typedef struct {
     ui_cell *cells;
     size_t capacity;
     ds_text scratch;
+    ui_link *links;
+    size_t n_links, link_capacity;
+    ds_text commands;
 } ui_grid;
 
 /* Sets the size and blanks every cell. Returns false without memory. */
@@ -60,6 +68,11 @@ DS_MUST_CHECK bool ui_grid_reset(ui_grid *grid, int width, int height);
 void ui_grid_free(ui_grid *grid);
 
 ui_cell *ui_grid_at(const ui_grid *grid, int x, int y); /* NULL outside */
+
+/* Gives cells a command for a click to run. The last link over a cell counts; NULL if it has none.
+ */
+DS_PRINTF(3, 4) void ui_grid_link(ui_grid *grid, ui_rect rect, const char *format, ...);
+const char *ui_grid_link_at(const ui_grid *grid, int x, int y);
 
 /* These take characters one cell wide. */
 void ui_grid_put(ui_grid *grid, int x, int y, uint32_t code, ui_style style);

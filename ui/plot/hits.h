@@ -9,6 +9,7 @@ typedef struct {
     bool placed;
     int x, y;   /* its cell, outside `area` if the window hides it; y is area.y on a sample axis */
     float u, v; /* shares along the whole x and y axes */
+    int reach;  /* on a sample axis, the columns that it covers on each side of x */
 } ui_spot;
 
 /* Start from {0}. */

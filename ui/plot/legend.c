@@ -25,6 +25,7 @@ static void draw_entry(ui_canvas *canvas, ui_rect row, uint32_t symbol, const ui
                        int digits, bool shown)
 {
     ui_grid *grid = canvas->grid;
+    ui_link_group(grid, row, key->name);
     ui_grid_put(grid, row.x, row.y, shown ? symbol : U'·', ui_ink(key->color));
     ui_draw_name(canvas->names, grid, (ui_rect){row.x + 2, row.y, row.width - 3 - digits, 1},
                  key->name, ui_ink(shown ? UI_PLAIN : UI_FAINT));
@@ -155,8 +156,11 @@ static int flow(ui_canvas *canvas, ui_rect area, bool draw)
                           scene->n_keys - i);
             break;
         }
-        if (draw)
+        if (draw) {
             ui_grid_line(canvas->grid, area.x + x, area.y + y, area.width - x, &entry);
+            ui_link_group(canvas->grid, (ui_rect){area.x + x, area.y + y, width, 1},
+                          scene->keys[i].name);
+        }
         x += width + GUTTER;
     }
     return y + 1;

@@ -111,5 +111,12 @@ int ui_draw_name(ui_names *names, ui_grid *grid, ui_rect row, const char *name, 
     if (head)
         snprintf(shortened, sizeof shortened, "%.*s…%s", (int)head, name,
                  name + strlen(name) - (room - 1 - head));
-    return ui_grid_text(grid, row.x, row.y, row.width, head ? shortened : name, style);
+    row.width = ui_grid_text(grid, row.x, row.y, row.width, head ? shortened : name, style);
+    ui_link_group(grid, row, name);
+    return row.width;
+}
+
+void ui_link_group(ui_grid *grid, ui_rect rect, const char *name)
+{
+    ui_grid_link(grid, rect, "toggle-group %s", name);
 }

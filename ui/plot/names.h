@@ -14,5 +14,7 @@ ui_names *ui_names_new(const ui_scene *scene, ds_arena *arena);
 int ui_name_room(ui_names *names, const char *name);
 /* As ui_grid_text. */
 int ui_draw_name(ui_names *names, ui_grid *grid, ui_rect row, const char *name, ui_style style);
+/* A click on these cells selects the group, as does one on a name drawn here. */
+void ui_link_group(ui_grid *grid, ui_rect rect, const char *name);
 
 #endif

@@ -80,9 +80,12 @@ static void place_points(plot *self, const ui_panel *panel, const ui_points *poi
             continue;
         const int across = dot_x(self, x), down = dot_y(self, y);
         ui_spot *spot = &self->canvas->hits->spots[row];
-        *spot = (ui_spot){visibility == UI_SHOWN, self->area.x + (across >> 1),
-                          self->area.y + (down >> 2), (float)ui_axis_share(&panel->x, x),
-                          (float)ui_axis_share(&panel->y, y)};
+        *spot = (ui_spot){visibility == UI_SHOWN,
+                          self->area.x + (across >> 1),
+                          self->area.y + (down >> 2),
+                          (float)ui_axis_share(&panel->x, x),
+                          (float)ui_axis_share(&panel->y, y),
+                          0};
         tally *cell = tally_at(self, spot->x, spot->y);
         if (cell && !spot->placed)
             cell->dimmed_dots |= bits[down & 3][across & 1];
@@ -348,8 +351,10 @@ void ui_draw_scatter(ui_canvas *canvas, const ui_panel *panel, ui_rect rect)
         else if (mark->kind == UI_LABEL)
             draw_label(&self, &mark->label);
     }
-    if (points)
+    if (points) {
+        ui_highlight_points(canvas, points, self.area);
         draw_cursor(&self, points);
+    }
     if (!panel->caveat)
         draw_shade_key(&self, (ui_rect){rect.x + title + 2, rect.y, rect.width - title - 2, 1});
 }

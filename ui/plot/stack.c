@@ -205,9 +205,11 @@ void ui_draw_stack(ui_canvas *canvas, ui_rect rect)
     ui_bins bins = ui_bin_samples(canvas, area);
     if (canvas->arena.failed)
         return;
+    const int marked = canvas->scene->selected && rect.height > 4;
+    area.y += marked;
     const int ruler =
         ui_ruler_height(canvas, &bins, rect.height < 6 ? 1 : ui_max(rect.height / 5, 2));
-    int rows = rect.height - ruler;
+    int rows = rect.height - ruler - marked;
     layout self = choose_panels(canvas->scene, rows);
     for (size_t i = 0; i < self.n; i++)
         rows -= has_row_above(&self, i);
@@ -227,4 +229,5 @@ void ui_draw_stack(ui_canvas *canvas, ui_rect rect)
     }
     area.height = ruler;
     ui_draw_ruler(canvas, &bins, area);
+    ui_highlight_columns(canvas, &bins, marked ? rect.y : -1, area.y);
 }

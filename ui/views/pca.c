@@ -269,23 +269,24 @@ static ds_status flip(ui_app *app, const char *argument, ds_task *task)
     return DS_OK;
 }
 
-static const char *const pair_words[] = {"one", "successive", "all", NULL};
+const char *const ui_pair_words[] = {"one", "successive", "all", NULL};
 
 static ds_status set_pairs(ui_app *app, const char *argument, ds_task *task)
 {
-    const int pairs = ui_choose_word(argument, pair_words, (int)app->state.pairs, task);
+    const int pairs = ui_choose_word(argument, ui_pair_words, (int)app->state.pairs, task);
     app->state.pairs = (ui_pairs)pairs;
     return pairs < 0 ? DS_EUSAGE : DS_OK;
 }
 
+const char *const ui_point_styles[] = {"auto", "symbols", "braille", "letters", "density", NULL};
+
 static ds_status set_points(ui_app *app, const char *argument, ds_task *task)
 {
-    static const char *const words[] = {"auto", "symbols", "braille", "letters", "density", NULL};
-    const int style = ui_choose_word(argument, words, (int)app->state.points, task);
+    const int style = ui_choose_word(argument, ui_point_styles, (int)app->state.points, task);
     if (style < 0)
         return DS_EUSAGE;
     app->state.points = (ui_point_style)style;
-    ds_note(task, "Points: %s", words[style]);
+    ds_note(task, "Points: %s", ui_point_styles[style]);
     return DS_OK;
 }
 
@@ -313,7 +314,7 @@ static const ui_command *const commands[] = {
                         .help = "One pair of components, successive pairs, or all of four",
                         .hint = "pairs",
                         .keys = {{.key = 'p'}},
-                        .words = pair_words,
+                        .words = ui_pair_words,
                         .run = set_pairs},
     &(const ui_command){.name = "flip",
                         .help = "Flip the component across, or the one up",

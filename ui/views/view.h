@@ -33,7 +33,7 @@ typedef struct {
 extern const ui_view ui_overview_view, ui_pca_view, ui_admixture_view, ui_tree_view,
     ui_residuals_view;
 extern const ui_view *const ui_views[UI_N_VIEWS];
-extern const char *const ui_grouping_names[];
+extern const char *const ui_grouping_names[], *const ui_point_styles[], *const ui_pair_words[];
 
 /* The scene of a view without parts. The caller frees it. */
 ui_scene ui_view_scene(ui_view_id view, ui_model *model, const ui_state *state, ui_window window);
