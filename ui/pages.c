@@ -61,7 +61,7 @@ static int write_help(page *self, const ui_view *view, bool two_columns)
     self->row += write_at(self, 0, view->guide, ui_ink(UI_PLAIN));
     write_commands(self, "Keys of this view", view->commands);
     page *rest = two_columns ? &beside : self;
-    write_commands(self, "Selecting and regrouping", ui_selection_commands);
+    write_commands(rest, "Selecting and regrouping", ui_selection_commands);
     write_commands(rest, "Everywhere", ui_global_commands);
     return ui_max(self->row, rest->row);
 }
