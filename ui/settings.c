@@ -14,12 +14,11 @@ static ds_status unknown_option(const char *name, ds_task *task)
     if (nearest)
         return ds_fail(task, DS_EUSAGE, "There is no option '%s'. Did you mean '%s'?", name,
                        nearest);
-    return ds_fail(task, DS_EUSAGE, "There is no option '%s'. O lists them", name);
+    return ds_fail(task, DS_EUSAGE, "There is no option '%s'. :set alone lists them", name);
 }
 
-static ds_status show_options(ui_app *app, const char *argument, ds_task *task)
+static ds_status show_options(ui_app *app)
 {
-    (void)argument, (void)task;
     app->state.page = app->state.page == UI_OPTIONS_PAGE ? UI_PLOT_PAGE : UI_OPTIONS_PAGE;
     app->state.scroll = 0;
     return DS_OK;
@@ -40,7 +39,7 @@ static ds_status set(ui_app *app, const char *argument, ds_task *task)
 {
     char name[UI_NAME_SIZE], value[UI_LINE_SIZE];
     if (!argument[0])
-        return show_options(app, argument, task);
+        return show_options(app);
     DS_TRY(ui_need_data(app, task));
     size_t length = (size_t)snprintf(value, sizeof value, "%s", take_name(argument, name));
     for (length = ds_min(length, sizeof value - 1); length > 0 && value[length - 1] == ' ';)
@@ -109,17 +108,9 @@ int ui_draw_options(ui_app *app, ui_rect area)
 
 const ui_command ui_set_command = {
     .name = "set",
-    .help = "Change an option of the analyses",
-    .usage = "OPTION VALUE",
+    .help = "Change an option of the analyses, or list them",
+    .usage = "[OPTION VALUE]",
     .complete = complete_set,
     .setting = true,
     .run = set,
-};
-
-const ui_command ui_options_command = {
-    .name = "options",
-    .help = "The options in force",
-    .keys = {{.key = 'O'}},
-    .setting = true,
-    .run = show_options,
 };

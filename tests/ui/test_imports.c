@@ -54,11 +54,12 @@ TEST(imported_runs_open_as_bars_and_can_be_stepped_through)
 TEST(a_part_of_the_samples_has_its_own_rows_of_an_import)
 {
     open_runs();
-    const uint32_t samples[] = {1, 2};
-    const ds_scope *part =
-        ds_study_scope(app.study, app.model.scope, samples, 2, NULL, &app.state.options);
-    ui_model_refresh(&app.model, app.study, part, app.state.runs);
-    app.wanted.n = 0;
+    ui_set *samples = ui_set_new(&app.made, app.model.scope->n_samples);
+    ui_set_add(samples, 1);
+    ui_set_add(samples, 2);
+    static ui_drill part = {.name = "part"};
+    part.samples = samples;
+    app.state.drill = &part;
     press("2");
     ck_assert_double_eq_tol(shown_q()[0] + 10 * shown_q()[2], 1.8, 1e-12);
 }

@@ -317,13 +317,8 @@ TEST(every_view_reads_in_monochrome_ascii)
 TEST(a_part_of_the_data_keeps_its_colours_and_names)
 {
     open_cohort(N, four_labels, 4);
-    uint32_t samples[30];
-    for (uint32_t i = 0; i < DS_COUNT(samples); i++)
-        samples[i] = 4 * (i / 2) + 2 + i % 2;
-    const ds_scope *part = ds_study_scope(app.study, app.model.scope, samples, DS_COUNT(samples),
-                                          NULL, &app.state.options);
-    ui_model_refresh(&app.model, app.study, part, app.state.runs);
-    app.wanted.n = 0;
+    execute("select pop in (South, West)");
+    execute("drill");
     press("2");
     ck_assert_uint_eq(ink_of("West", 2), ui_color_of(UI_POPULATION, 3));
     execute("sample s7");
