@@ -2,6 +2,7 @@
 #include "core/ancestry/ancestry.h"
 #include "ui/app.h"
 #include "ui/coloring.h"
+#include "ui/inspector.h"
 #include "ui/export/export.h"
 
 #include <string.h>
@@ -37,6 +38,8 @@ static ds_status back(ui_app *app, const char *argument, ds_task *task)
     ui_state *state = &app->state;
     if (state->page != UI_PLOT_PAGE)
         state->page = UI_PLOT_PAGE;
+    else if (state->inspecting)
+        state->inspecting = false;
     else if (state->cursor >= 0 || state->donor >= 0)
         state->cursor = state->donor = -1;
     else if (ui_crop_span(state->windows[state->view].x) < 1)
@@ -88,12 +91,14 @@ const ui_command *const ui_global_commands[] = {
                                  {'2', "admixture", false},
                                  {'3', "tree", false},
                                  {'4', "residuals", false},
+{'9', "samples", false},
                                  {UI_KEY_TAB, "next", false},
                                  {UI_KEY_BACK_TAB, "previous", true}},
                         .setting = true,
                         .run = show_view},
     &ui_export_command,
     &ui_figure_command,
+    &ui_inspect_command,
     &(const ui_command){.name = "notes",
                         .help = "What was filtered, guessed or skipped",
                         .keys = {{.key = 'n'}},

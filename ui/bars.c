@@ -31,7 +31,7 @@ static tab tab_of(const ui_app *app, ui_view_id view)
         all_titled += strlen(ui_views[i]->title) + 4;
     const bool titled = view == app->state.view || app->width >= (int)all_titled;
     tab label;
-    snprintf(label.text, sizeof label.text, " %d %s%s", (int)view,
+    snprintf(label.text, sizeof label.text, " %c %s%s", ui_views[view]->key,
              titled ? ui_views[view]->title : "", titled ? " " : "");
     return label;
 }

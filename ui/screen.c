@@ -1,5 +1,7 @@
 #include "ui/screen.h"
 
+#include "ui/inspector.h"
+
 /* Draws a view without parts, and gives its caption. */
 static bool draw_view(ui_app *app, ui_view_id view, ui_window window, ui_rect rect, ui_hits *hits,
                       ui_line *caption)
@@ -36,7 +38,7 @@ static bool shows_imports(const ui_app *app, ui_view_id view)
 static void draw_part_title(ui_app *app, ui_view_id view, ui_rect tile)
 {
     ui_line title = {0};
-    ui_line_strong(&title, UI_ACCENT, "%d ", (int)view);
+    ui_line_strong(&title, UI_ACCENT, "%c ", ui_views[view]->key);
     ui_line_strong(&title, UI_PLAIN, "%s ", ui_views[view]->title);
     if (shows_imports(app, view))
         ui_line_add(&title, UI_MUTED, "(imported) ");
@@ -121,15 +123,16 @@ static bool draw_body(ui_app *app, ui_rect body)
     body.height--;
     if (state->page != UI_PLOT_PAGE) {
         app->most_scroll =
-            (state->page == UI_OPTIONS_PAGE ? ui_draw_options : ui_draw_page)(app, body);
+            (state->page == UI_OPTIONS_PAGE ? ui_draw_options : state->page == UI_INSPECTOR_PAGE ? ui_draw_inspector_page : ui_draw_page)(app, body);
         if (state->scroll < app->most_scroll)
             ui_line_add(&status, UI_MUTED, " ↓ more");
     } else if (!app->model.scope) {
         draw_reading(app, body);
     } else {
-        drawn = view->n_parts      ? draw_parts(app, view, body, &status)
-                : ui_is_split(app) ? draw_panes(app, body, &status)
-                                   : draw_view(app, state->view, state->windows[state->view], body,
+        const ui_rect plot = ui_draw_inspector_beside(app, body);
+        drawn = view->n_parts      ? draw_parts(app, view, plot, &status)
+                : ui_is_split(app) ? draw_panes(app, plot, &status)
+                                   : draw_view(app, state->view, state->windows[state->view], plot,
                                                &app->hits, &status);
         if (ui_describe_cursor(app, &readout))
             status = readout;

@@ -12,12 +12,22 @@ typedef enum {
     UI_ADMIXTURE,
     UI_TREE_VIEW,
     UI_RESIDUALS,
+    UI_SAMPLES,
     UI_N_VIEWS
 } ui_view_id;
 enum { UI_NAME_SIZE = 64 }; /* of a variable */
-typedef enum { UI_PLOT_PAGE, UI_HELP_PAGE, UI_NOTES_PAGE, UI_RECIPE_PAGE, UI_OPTIONS_PAGE } ui_page;
+typedef enum { UI_PLOT_PAGE, UI_HELP_PAGE, UI_NOTES_PAGE, UI_RECIPE_PAGE, UI_OPTIONS_PAGE, UI_INSPECTOR_PAGE } ui_page;
 typedef enum { UI_BY_POPULATION, UI_BY_ANCESTRY, UI_BY_TREE, UI_BY_VARIABLE } ui_grouping;
 typedef enum { UI_ONE_PAIR, UI_SUCCESSIVE_PAIRS, UI_ALL_PAIRS } ui_pairs;
+typedef enum { UI_OF_SAMPLE, UI_OF_GROUP, UI_OF_SELECTION } ui_subject;
+
+/* Of the samples view. */
+typedef struct {
+    char column[UI_NAME_SIZE], sort[UI_NAME_SIZE]; /* variables; "" for the first, and for none */
+    bool descending;
+    const ui_set *listed; /* who met `filter` when it was given; NULL lists all */
+    char filter[128];
+} ui_table_state;
 
 typedef struct {
     /* These three make the scope. */
@@ -51,6 +61,9 @@ typedef struct {
     size_t legend_key;               /* the legend shows its page, unless there is a cursor */
     uint64_t flipped;                /* a bit for each component, from PC1 */
     ui_pairs pairs;
+    ui_table_state table;
+    bool inspecting; /* beside the plot, if there is room */
+    ui_subject subject;
 } ui_state;
 
 #endif

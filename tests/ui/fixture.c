@@ -62,7 +62,7 @@ static void settle(void)
     ASSERT_OK(ui_app_draw(&app, &task), &task);
 }
 
-void open_cohort(size_t n_samples, const char *const *labels, size_t n_labels)
+void open_files(cohort_files written, bool labelled)
 {
     static cohort_files files;
     static const char *path = files.genotypes.text;
@@ -70,8 +70,8 @@ void open_cohort(size_t n_samples, const char *const *labels, size_t n_labels)
     ck_assert(setlocale(LC_CTYPE, "C.UTF-8"));
     ui_app_close(&app);
     memset(&app, 0, sizeof app);
-    files = write_cohort(n_samples, labels, n_labels);
-    source = (ds_source){.n_paths = 1, .paths = &path, .pops = n_labels ? files.labels.text : NULL};
+    files = written;
+    source = (ds_source){.n_paths = 1, .paths = &path, .pops = labelled ? files.labels.text : NULL};
     ds_options options = ds_options_default();
     options.k = (ds_range){2, 4};
     options.runs = 1;
@@ -79,6 +79,27 @@ void open_cohort(size_t n_samples, const char *const *labels, size_t n_labels)
     ASSERT_OK(ui_app_open(&app, &source, &(ds_study_config){.threads = 1}, &options, &task), &task);
     app.state.light = false;
     show_in(80, 24, (ui_theme){.depth = UI_256_COLORS});
+}
+
+void open_cohort(size_t n_samples, const char *const *labels, size_t n_labels)
+{
+    ui_app_close(&app);
+    open_files(write_cohort(n_samples, labels, n_labels), n_labels > 0);
+}
+
+void open_with_columns(size_t n_samples)
+{
+    const cohort_files files = write_cohort(n_samples, NULL, 0);
+    ds_text table = {0};
+    ds_text_printf(&table, "id\tpopulation\tdepth\tsite\tplate\tstatus\n");
+    for (size_t i = 0; i < n_samples; i++) {
+        ds_text_printf(&table, "s%zu\t%s\t", i, four_labels[i % 4]);
+        ds_text_printf(&table, i == 7 ? "NA" : "%.1f", (double)(n_samples - 1 - i) / 2);
+        ds_text_printf(&table, "\tsite%zu\t%zu\tcase\n", 11 - i % 3, i % 2 + 1);
+    }
+    write_text_file(files.labels.text, ds_text_string(&table));
+    ds_text_free(&table);
+    open_files(files, true);
 }
 
 void show_in(int width, int height, ui_theme theme)

@@ -20,6 +20,10 @@ extern ui_app app;
 
 /* Opens that cohort at K=2 to 4, in 80x24 cells and 256 colours, and waits for every result. */
 void open_cohort(size_t n_samples, const char *const *labels, size_t n_labels);
+void open_files(cohort_files written, bool labelled);
+/* With four_labels and these columns: `depth` falls by 0.5 to 0 and is missing for s7, `site` is
+ * site11, site10 and site9 in turn, `plate` is 1 or 2, and `status` is "case". */
+void open_with_columns(size_t n_samples);
 void show_in(int width, int height, ui_theme theme);
 /* These wait for results and draw. */
 void execute(const char *line); /* must succeed */

@@ -236,7 +236,7 @@ TEST(help_lists_every_command_and_no_key_has_two_meanings)
 {
     open_cohort(N, four_labels, 4);
     show_in(200, 150, (ui_theme){0});
-    for (const char *key = "01234"; *key; key++) {
+    for (const char *key = "012349"; *key; key++) {
         press((char[]){*key, 0});
         ui_commands lists[UI_N_COMMAND_LISTS];
         ui_commands_in_force(&app, lists);
@@ -258,7 +258,7 @@ TEST(help_lists_every_command_and_no_key_has_two_meanings)
 /* Random keys at random sizes and themes. Sanitizers see the rest. */
 static void wander(unsigned seed)
 {
-    static const char keys[] = "01234hjklhjklHJKL+++-z[]<>>,.xyXYcgop\033n?T";
+    static const char keys[] = "012349hjklhjklHJKL+++-z[]<>>,.xyXYcgop\033n?TiI()AFv\r";
     for (int step = 0; step < 150; step++) {
         seed = seed * 1103515245U + 12345U;
         press((char[]){keys[(seed >> 8) % (sizeof keys - 1)], 0});

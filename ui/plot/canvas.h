@@ -65,6 +65,9 @@ void ui_describe_shades(const ui_grid *grid, const ui_shades *shades, ui_line *l
 void ui_highlight_points(ui_canvas *canvas, const ui_points *points, ui_rect area);
 void ui_highlight_columns(ui_canvas *canvas, const ui_bins *bins, int above, int line);
 
+/* table.c */
+void ui_draw_table(ui_canvas *canvas, ui_rect rect);
+
 /* stack.c */
 void ui_draw_stack(ui_canvas *canvas, ui_rect rect);
 

@@ -20,6 +20,7 @@ typedef struct {
     size_t n_hidden_groups; /* for which a sample axis had no column */
     bool columns;           /* a sample axis: each sample has a whole column */
     ui_positions legend;    /* the keys on the page of it that was drawn */
+    ui_positions listed;    /* the rows of a table, where each has a whole line; otherwise {0} */
 } ui_hits;
 
 DS_MUST_CHECK bool ui_hits_reset(ui_hits *hits, size_t n_samples);

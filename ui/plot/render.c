@@ -79,7 +79,7 @@ bool ui_render(const ui_scene *scene, ui_grid *grid, ui_rect rect, ui_point_styl
     hits->n = 0;
     if (scene->arena.failed)
         return false;
-    if (scene->n_panels == 0) {
+    if (scene->n_panels == 0 && scene->table.n_columns == 0) {
         ui_render_message(grid, rect, scene->absent ? scene->absent : "");
         return true;
     }
@@ -94,10 +94,12 @@ bool ui_render(const ui_scene *scene, ui_grid *grid, ui_rect rect, ui_point_styl
     canvas.names = ui_names_new(scene, &canvas.arena);
     if (!canvas.names)
         return false;
-    hits->legend = (ui_positions){0};
+    hits->legend = hits->listed = (ui_positions){0};
     hits->columns = scene->samples.order != NULL;
     rect = ui_draw_legend(&canvas, rect);
-    if (hits->columns)
+    if (scene->table.n_columns)
+        ui_draw_table(&canvas, rect);
+    else if (hits->columns)
         ui_draw_stack(&canvas, rect);
     else
         ui_draw_tiles(&canvas, rect);

@@ -2,8 +2,11 @@
 #include "ui/plot/canvas.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { MANY_LABELS = 26 };
 
 typedef struct {
     uint32_t count, n_projected;
@@ -11,7 +14,9 @@ typedef struct {
     int32_t level;
     uint32_t n_graded, steps; /* samples with a step of the scale, and the sum of those */
     uint8_t dots, dimmed_dots;
-    bool taken; /* by a label or the cursor */
+    bool taken;        /* by a label or the cursor */
+    uint32_t n_labels; /* whose groups are centred here */
+    bool named;        /* one of those was drawn */
 } tally;
 
 typedef struct {
@@ -20,6 +25,7 @@ typedef struct {
     ui_axis x, y; /* as cropped */
     tally *cells;
     int n_labels;
+    bool heaped;
     ui_shades shades;
 } plot;
 
@@ -229,19 +235,48 @@ static bool is_free(const plot *self, int x, int y, int width)
     return true;
 }
 
+/* The other groups centred about a cell. *named tells whether one of them has its label. */
+static uint32_t labels_around(const plot *self, int x, int y, bool *named)
+{
+    uint32_t count = 0;
+    for (int i = 0; i < 7 * 3; i++) {
+        const tally *cell = tally_at(self, x + i % 7 - 3, y + i / 7 - 1);
+        count += cell ? cell->n_labels : 0;
+        *named |= cell && cell->named;
+    }
+    return count - 1;
+}
+
+/* Where groups are many, a heap of them gets one name, and the number of the others. */
+static void count_labels(plot *self, const ui_mark *marks)
+{
+    size_t n = 0;
+    for (; marks; marks = marks->next) {
+        tally *cell = marks->kind == UI_LABEL
+                          ? tally_at(self, cell_x(self, marks->label.x), cell_y(self, marks->label.y))
+                          : NULL;
+        if (cell)
+            cell->n_labels++, n++;
+    }
+    self->heaped = n > MANY_LABELS;
+}
+
 /* Labels never hide a sample: one that finds no free cells near its group is left to the legend. */
 static void draw_label(plot *self, const ui_label *label)
 {
     ui_grid *grid = self->canvas->grid;
     const int x = cell_x(self, label->x), y = cell_y(self, label->y);
-    const int width =
-        ui_min(ui_text_width(grid, label->key.name), ui_min(18, self->area.width / 3));
-    const int reach = 5 + self->area.width / 12;
     const bool crowded = self->n_labels >= ui_max(12, self->area.width * self->area.height / 70);
-    if (crowded ||
-        ui_min(ui_name_room(self->canvas->names, label->key.name),
-               ui_text_width(grid, label->key.name)) > width ||
-        !ui_rect_has(self->area, x, y))
+    if (crowded || !ui_rect_has(self->area, x, y))
+        return;
+    bool named = false;
+    const uint32_t n_others = self->heaped ? labels_around(self, x, y, &named) : 0;
+    char others[16] = "";
+    const int more = n_others ? snprintf(others, sizeof others, " +%u", n_others) : 0;
+    const int whole = ui_text_width(grid, label->key.name);
+    const int room = ui_min(whole, ui_min(18, self->area.width / 3)), width = room + more;
+    const int reach = 5 + self->area.width / 12;
+    if (named || (room < whole && room < ui_name_room(self->canvas->names, label->key.name)))
         return;
     double least = reach;
     ui_rect best = {0};
@@ -255,10 +290,14 @@ static void draw_label(plot *self, const ui_label *label)
             }
         }
     }
-    self->n_labels += best.width > 0;
+    if (best.width == 0)
+        return;
+    self->n_labels++;
+    tally_at(self, x, y)->named = true;
+    ui_grid_text(grid, best.x + room, best.y, more, others, ui_ink(UI_MUTED));
     for (int i = 0; i < best.width; i++)
         tally_at(self, best.x + i, best.y)->taken = true;
-    ui_draw_name(self->canvas->names, grid, best, label->key.name,
+    ui_draw_name(self->canvas->names, grid, (ui_rect){best.x, best.y, room, 1}, label->key.name,
                  (ui_style){.ink = label->key.color, .bold = true});
 }
 
@@ -342,6 +381,7 @@ void ui_draw_scatter(ui_canvas *canvas, const ui_panel *panel, ui_rect rect)
                      ui_ink(UI_FAINT));
     draw_x_axis(&self, ticked);
 
+    count_labels(&self, panel->marks);
     const ui_points *points = NULL;
     for (const ui_mark *mark = panel->marks; mark; mark = mark->next) {
         if (mark->kind == UI_POINTS)

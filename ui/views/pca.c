@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MOST_LABELS = 60, MOST_PAIRS = 6, MOST_FLIPPED = 64 };
+enum { MOST_LABELS = 300, MOST_PAIRS = 6, MOST_FLIPPED = 64 };
 
 static void needs(const ui_state *state, ui_requests *requests)
 {
@@ -334,6 +334,7 @@ static const ui_command *const commands[] = {
 const ui_view ui_pca_view = {
     .name = "pca",
     .title = "PCA",
+    .key = '1',
     .guide =
         "Each point is a sample, and samples that lie close are genetically alike along these "
         "two components. An axis gives its share of all the variance; a few percent is usual.\n\n"

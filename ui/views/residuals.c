@@ -310,6 +310,7 @@ static const ui_command *const commands[] = {
 const ui_view ui_residuals_view = {
     .name = "residuals",
     .title = "Residuals",
+    .key = '4',
     .guide = "Can the bars be read as mixing? A sample's palette is the share of its genome that "
              "it copies from each donor group. If samples were mixtures of K ancestors, their "
              "palettes would be the same mixtures of the K ancestral palettes, on the right.\n\n"

@@ -124,6 +124,7 @@ static const ui_command *const commands[] = {
 const ui_view ui_tree_view = {
     .name = "tree",
     .title = "Tree",
+    .key = '3',
     .guide = "Samples are joined step by step into ever larger clusters, and the height of a join "
              "is how much it adds to the spread within them. The scale is logarithmic. A branch "
              "too narrow to draw is one stem: zoom in to open it.\n\n"
