@@ -2,8 +2,8 @@
 #include "core/ancestry/ancestry.h"
 #include "ui/app.h"
 #include "ui/coloring.h"
-#include "ui/inspector.h"
 #include "ui/export/export.h"
+#include "ui/inspector.h"
 
 #include <string.h>
 
@@ -91,7 +91,7 @@ const ui_command *const ui_global_commands[] = {
                                  {'2', "admixture", false},
                                  {'3', "tree", false},
                                  {'4', "residuals", false},
-{'9', "samples", false},
+                                 {'9', "samples", false},
                                  {UI_KEY_TAB, "next", false},
                                  {UI_KEY_BACK_TAB, "previous", true}},
                         .setting = true,

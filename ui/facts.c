@@ -339,7 +339,9 @@ static void add_relatives(const subject *self)
         return;
     }
     ui_line_add(title, UI_MUTED, " %s%s", ds_count(n).text,
-                self->single ? ", with kinship" : n == 1 ? " pair" : " pairs");
+                self->single ? ", with kinship"
+                : n == 1     ? " pair"
+                             : " pairs");
     ds_sort_by_key(found, n, kin.kinship);
     for (size_t i = 0; i < ds_min(n, MOST_LISTED); i++)
         describe_pair(self, &kin, found[n - 1 - i]);
@@ -372,7 +374,8 @@ static const char *find_members(subject *self)
     const ds_scope *scope = self->model->scope;
     const ui_state *state = self->state;
     const int32_t cursor = ui_model_row(self->model, state->cursor);
-    const bool selection = state->selection && (state->subject == UI_OF_SELECTION || cursor == UI_NO_ROW);
+    const bool selection =
+        state->selection && (state->subject == UI_OF_SELECTION || cursor == UI_NO_ROW);
     if (!selection && cursor == UI_NO_ROW)
         return NULL;
     const ui_groups *groups = selection || state->subject != UI_OF_GROUP ? NULL

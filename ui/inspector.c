@@ -3,7 +3,14 @@
 #include <math.h>
 #include <string.h>
 
-enum { NARROWEST = 42, WIDEST = 52, GUTTER = 3, WIDE_SCREEN = 120, LABEL_WIDTH = 17, MOST_COLUMNS = 4 };
+enum {
+    NARROWEST = 42,
+    WIDEST = 52,
+    GUTTER = 3,
+    WIDE_SCREEN = 120,
+    LABEL_WIDTH = 17,
+    MOST_COLUMNS = 4
+};
 
 /* Rounds the running sums, so that the bar is always full. */
 static int draw_shares(ui_grid *grid, ui_rect row, const ui_fact *fact)
@@ -14,7 +21,8 @@ static int draw_shares(ui_grid *grid, ui_rect row, const ui_fact *fact)
         const int to = ui_min((int)lround((sum += fact->shares[j]) * row.width), row.width);
         const ui_color color = ui_color_of(UI_ANCESTRY, j);
         ui_grid_fill(grid, (ui_rect){row.x + from, row.y, to - from, 1},
-                     grid->theme.depth == UI_MONOCHROME || grid->theme.ascii ? ui_pattern(color) : U'▇',
+                     grid->theme.depth == UI_MONOCHROME || grid->theme.ascii ? ui_pattern(color)
+                                                                             : U'▇',
                      ui_ink(color));
     }
     return row.width;
@@ -28,7 +36,8 @@ static void draw_fact(ui_grid *grid, ui_rect row, const ui_fact *fact)
         ui_grid_text(grid, row.x, row.y, used - 1, fact->label, ui_ink(fact->label_color));
     }
     if (fact->shares)
-        used += 1 + draw_shares(grid, (ui_rect){row.x + used, row.y, row.width - used - 22, 1}, fact);
+        used +=
+            1 + draw_shares(grid, (ui_rect){row.x + used, row.y, row.width - used - 22, 1}, fact);
     used += ui_grid_line(grid, row.x + used, row.y, row.width - used, &fact->words);
     if (fact->starts_section)
         ui_grid_fill(grid, (ui_rect){row.x + used + 1, row.y, row.width - used - 1, 1}, U'─',
@@ -39,7 +48,8 @@ static void draw_fact(ui_grid *grid, ui_rect row, const ui_fact *fact)
  * longest. Without a grid it only measures. */
 static int flow(ui_grid *grid, const ui_facts *facts, ui_rect area, int scroll, int gap)
 {
-    const int n_columns = ui_clamp((area.width + GUTTER) / (NARROWEST - 6 + GUTTER), 1, MOST_COLUMNS);
+    const int n_columns =
+        ui_clamp((area.width + GUTTER) / (NARROWEST - 6 + GUTTER), 1, MOST_COLUMNS);
     const int width = ui_min((area.width + GUTTER) / n_columns - GUTTER, WIDEST);
     int heights[MOST_COLUMNS] = {0}, column = 0, longest = 0;
     for (size_t i = 0; i < facts->n; i++) {
@@ -48,8 +58,8 @@ static int flow(ui_grid *grid, const ui_facts *facts, ui_rect area, int scroll, 
                 column = heights[other] < heights[column] ? other : column;
             heights[column] += heights[column] ? gap : 0;
         }
-        const ui_rect row = {area.x + column * (width + GUTTER), area.y + heights[column]++ - scroll,
-                             width, 1};
+        const ui_rect row = {area.x + column * (width + GUTTER),
+                             area.y + heights[column]++ - scroll, width, 1};
         if (grid && ui_rect_has(area, row.x, row.y))
             draw_fact(grid, row, facts->at[i]);
         longest = ui_max(longest, heights[column]);

@@ -122,8 +122,9 @@ static bool draw_body(ui_app *app, ui_rect body)
     bool drawn = true;
     body.height--;
     if (state->page != UI_PLOT_PAGE) {
-        app->most_scroll =
-            (state->page == UI_OPTIONS_PAGE ? ui_draw_options : state->page == UI_INSPECTOR_PAGE ? ui_draw_inspector_page : ui_draw_page)(app, body);
+        app->most_scroll = (state->page == UI_OPTIONS_PAGE     ? ui_draw_options
+                            : state->page == UI_INSPECTOR_PAGE ? ui_draw_inspector_page
+                                                               : ui_draw_page)(app, body);
         if (state->scroll < app->most_scroll)
             ui_line_add(&status, UI_MUTED, " ↓ more");
     } else if (!app->model.scope) {

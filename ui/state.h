@@ -16,7 +16,14 @@ typedef enum {
     UI_N_VIEWS
 } ui_view_id;
 enum { UI_NAME_SIZE = 64 }; /* of a variable */
-typedef enum { UI_PLOT_PAGE, UI_HELP_PAGE, UI_NOTES_PAGE, UI_RECIPE_PAGE, UI_OPTIONS_PAGE, UI_INSPECTOR_PAGE } ui_page;
+typedef enum {
+    UI_PLOT_PAGE,
+    UI_HELP_PAGE,
+    UI_NOTES_PAGE,
+    UI_RECIPE_PAGE,
+    UI_OPTIONS_PAGE,
+    UI_INSPECTOR_PAGE
+} ui_page;
 typedef enum { UI_BY_POPULATION, UI_BY_ANCESTRY, UI_BY_TREE, UI_BY_VARIABLE } ui_grouping;
 typedef enum { UI_ONE_PAIR, UI_SUCCESSIVE_PAIRS, UI_ALL_PAIRS } ui_pairs;
 typedef enum { UI_OF_SAMPLE, UI_OF_GROUP, UI_OF_SELECTION } ui_subject;

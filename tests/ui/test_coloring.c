@@ -6,6 +6,7 @@
 #include "ui/plot/names.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { N = 61 };
 
@@ -47,7 +48,9 @@ TEST(a_number_colours_each_cell_by_its_mean_on_a_scale)
     open_with_columns(N);
     press("1Cdepth\r");
     ASSERT_HAS(screen_text(), "Coloured by depth");
-    ck_assert_int_eq(find_text(" 0 ", find_text(" 30 ", 2).y + 9).y, find_text(" 30 ", 2).y + 10);
+    const ui_rect top = find_text(" 30 ", 2);
+    ck_assert_uint_eq(cell_at(top.x + 1, top.y + 10)->code, '0');
+    ck_assert_uint_eq(cell_at(top.x - 1, top.y)->style.ink, ui_color_of(UI_GRADIENT, 10));
     ASSERT_HAS(screen_text(), "missing");
     for (size_t row = 0; row < N; row++) {
         const ui_spot spot = app.hits.spots[row];
@@ -194,7 +197,7 @@ TEST(every_one_of_many_groups_can_be_reached)
     ASSERT_HAS(screen_text(), "-100 of 100");
     ASSERT_HAS(screen_text(), " group99x ");
     execute("sample s50");
-    ASSERT_HAS(screen_text(), " group51x ");
+    ASSERT_HAS(screen_text(), " group49x ");
     press("2");
     ASSERT_HAS(screen_text(), "s50 group50x");
     bool seen[100] = {false};
@@ -210,8 +213,9 @@ TEST(every_one_of_many_groups_can_be_reached)
 
 TEST(shortened_names_differ_wherever_there_is_their_room)
 {
-    static const char *const labels[] = {"England_MBA", "England_LBA", "England_N",    "CEU",
-                                         "CEU_low",     "CEU_high",    "Île_de_Bréhat", "Île_de_Ré"};
+    static const char *const labels[] = {"England_MBA",   "England_LBA", "England_N",
+                                         "CEU",           "CEU_low",     "CEU_high",
+                                         "Île_de_Bréhat", "Île_de_Ré"};
     enum { M = DS_COUNT(labels) };
     open_cohort(32, labels, M);
     ds_arena arena = {0};

@@ -31,7 +31,8 @@ bool ui_hits_shows(const ui_hits *hits, int32_t row)
 bool ui_hits_within(const ui_hits *hits, size_t row, ui_rect cells)
 {
     const ui_spot *spot = &hits->spots[row];
-    return spot->placed && ui_rect_has(cells, hits->listed.end ? cells.x : spot->x, hits->columns ? cells.y : spot->y);
+    return spot->placed && ui_rect_has(cells, hits->listed.end ? cells.x : spot->x,
+                                       hits->columns ? cells.y : spot->y);
 }
 
 typedef struct {

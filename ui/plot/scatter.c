@@ -252,9 +252,9 @@ static void count_labels(plot *self, const ui_mark *marks)
 {
     size_t n = 0;
     for (; marks; marks = marks->next) {
-        tally *cell = marks->kind == UI_LABEL
-                          ? tally_at(self, cell_x(self, marks->label.x), cell_y(self, marks->label.y))
-                          : NULL;
+        tally *cell = marks->kind == UI_LABEL ? tally_at(self, cell_x(self, marks->label.x),
+                                                         cell_y(self, marks->label.y))
+                                              : NULL;
         if (cell)
             cell->n_labels++, n++;
     }

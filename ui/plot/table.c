@@ -48,13 +48,19 @@ static void draw_column(const sheet *self, size_t index, int x, int width)
     const ui_table_column *column = &self->table->columns[index];
     const ui_scene *scene = self->canvas->scene;
     const bool current = index == self->table->current;
-    const ui_style heading = {.ink = current ? UI_ACCENT : UI_PLAIN, .bold = true, .reverse = current};
+    const ui_style heading = {
+        .ink = current ? UI_ACCENT : UI_PLAIN, .bold = true, .reverse = current};
     char name[96];
-    snprintf(name, sizeof name, "%s%s", column->sorted > 0 ? "↑" : column->sorted ? "↓" : "",
+    snprintf(name, sizeof name, "%s%s",
+             column->sorted > 0 ? "↑"
+             : column->sorted   ? "↓"
+                                : "",
              column->name);
     ui_grid_fill(self->canvas->grid, (ui_rect){x, self->body.y - 1, width, 1}, ' ', heading);
-    draw_text(self, &(ui_table_column){.numbers = column->texts || !column->levels ? column->numbers : NULL},
-              (ui_rect){x, self->body.y - 1, width, 1}, name, heading);
+    draw_text(
+        self,
+        &(ui_table_column){.numbers = column->texts || !column->levels ? column->numbers : NULL},
+        (ui_rect){x, self->body.y - 1, width, 1}, name, heading);
     for (size_t at = self->rows.first; at < self->rows.end; at++) {
         const size_t row = self->table->order[at];
         const ui_rect cell = {x, self->body.y + (int)(at - self->rows.first), width, 1};
@@ -96,8 +102,9 @@ static void draw_margin(const sheet *self)
         const ui_style style = {.reverse = (int32_t)row == scene->cursor};
         ui_grid_fill(self->canvas->grid, line, ' ', style);
         if (ui_scene_selects(scene, row))
-            ui_grid_put(self->canvas->grid, line.x, line.y, '*',
-                        (ui_style){.ink = style.reverse ? UI_PLAIN : UI_ACCENT, .reverse = style.reverse});
+            ui_grid_put(
+                self->canvas->grid, line.x, line.y, '*',
+                (ui_style){.ink = style.reverse ? UI_PLAIN : UI_ACCENT, .reverse = style.reverse});
     }
 }
 
@@ -116,7 +123,7 @@ void ui_draw_table(ui_canvas *canvas, ui_rect rect)
     canvas->hits->listed = self.rows;
     for (size_t at = 0; at < table->n_rows; at++)
         canvas->hits->spots[table->order[at]] =
-            (ui_spot){true, rect.x, self.body.y + (int)at - (int)self.rows.first, 0.5F, 0.5F};
+            (ui_spot){.placed = true, .x = rect.x, .y = self.body.y + (int)at - (int)self.rows.first};
 
     draw_margin(&self);
     widths[0] = column_width(&self, 0);

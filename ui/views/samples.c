@@ -82,7 +82,8 @@ static bool is_listed(const ui_model *model, const ui_variable *variable)
     return model->answers[source.analysis][source.k].state != DS_FAILED;
 }
 
-static void add_caption(ui_model *model, const ui_state *state, const ui_table *table, ui_line *line)
+static void add_caption(ui_model *model, const ui_state *state, const ui_table *table,
+                        ui_line *line)
 {
     const ui_variable current =
         ui_variable_named(model, state, table->columns[table->current].name);
@@ -171,14 +172,17 @@ static void describe(ui_model *model, const ui_state *state, size_t row, ui_line
 
 static ds_status move_down(ui_app *app, const char *argument, ds_task *task)
 {
-    static const char *const words[] = {"up", "down", "page-up", "page-down", "first", "last", NULL};
+    static const char *const words[] = {"up",    "down", "page-up", "page-down",
+                                        "first", "last", NULL};
     const int way = ui_choose_word(argument, words, 0, task);
     DS_TRY(way < 0 ? DS_EUSAGE : ui_app_draw(app, task));
     const listing *rows = app->model.scope ? list_rows(&app->model, &app->state) : NULL;
     if (!rows || rows->n == 0)
         return ds_fail(task, DS_EUSAGE, "Nobody is listed");
     const size_t at = place_of(rows, ui_model_row(&app->model, app->state.cursor));
-    const size_t stride = way < 2 ? at < rows->n : way < 4 ? (size_t)app->hits.area.height : rows->n;
+    const size_t stride = way < 2   ? at < rows->n
+                          : way < 4 ? (size_t)app->hits.area.height
+                                    : rows->n;
     const size_t from = at < rows->n ? at : 0;
     const size_t to = way % 2 ? ds_min(from + stride, rows->n - 1) : from - ds_min(stride, from);
     app->state.cursor = (int32_t)app->model.scope->samples[rows->order[to]];
@@ -194,7 +198,8 @@ static ds_status set_column(ui_app *app, const char *argument, ds_task *task)
                      : ui_choose_variable(app, argument, task);
     if (index < 0)
         return DS_EUSAGE;
-    for (index += step; index >= 0 && (size_t)index < ui_variable_count(model, state); index += step) {
+    for (index += step; index >= 0 && (size_t)index < ui_variable_count(model, state);
+         index += step) {
         const ui_variable variable = ui_variable_at(model, state, (size_t)index);
         if (is_listed(model, &variable)) {
             snprintf(state->table.column, sizeof state->table.column, "%s", variable.name);
