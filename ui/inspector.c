@@ -125,7 +125,7 @@ static ds_status find_subject(ui_app *app, const char *name, ds_task *task)
     return ds_fail(task, DS_EUSAGE, "There is no sample or population '%s'", name);
 }
 
-static const char *const subjects[] = {"sample", "group", "selection", NULL};
+const char *const ui_subject_words[] = {"sample", "group", "selection", NULL};
 
 static ds_status choose_subject(ui_app *app, const char *argument, bool open, ds_task *task)
 {
@@ -137,7 +137,7 @@ static ds_status choose_subject(ui_app *app, const char *argument, bool open, ds
         const ui_subject last = state->selection ? UI_OF_SELECTION : UI_OF_GROUP;
         state->subject = !open ? last : state->subject >= last ? UI_OF_SAMPLE : state->subject + 1;
     } else {
-        const int word = ui_step_of(argument) ? -1 : ui_choose_word(argument, subjects, 0, &quiet);
+        const int word = ui_step_of(argument) ? -1 : ui_choose_word(argument, ui_subject_words, 0, &quiet);
         if (word < 0)
             return find_subject(app, argument, task);
         state->subject = (ui_subject)word;
@@ -174,7 +174,7 @@ static ds_status inspect(ui_app *app, const char *argument, ds_task *task)
 static void offer_subjects(ui_app *app, ui_completions *completions)
 {
     completions->start = 0;
-    ui_offer_words(completions, subjects);
+    ui_offer_words(completions, ui_subject_words);
     if (app->model.scope) {
         ui_offer_names(completions, &app->model.scope->pops.levels);
         ui_offer_names(completions, &app->model.scope->data->samples.ids);

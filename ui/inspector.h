@@ -32,6 +32,7 @@ ui_rect ui_draw_inspector_beside(ui_app *app, ui_rect body);
 /* Returns how many rows do not fit. */
 int ui_draw_inspector_page(ui_app *app, ui_rect area);
 
+extern const char *const ui_subject_words[]; /* by ui_subject, and then NULL */
 extern const ui_command ui_inspect_command;
 
 #endif

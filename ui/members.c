@@ -1,5 +1,6 @@
 #include "ui/members.h"
 
+#include "ui/inspector.h"
 #include "ui/ui.h"
 #include "ui/views/view.h"
 
@@ -20,6 +21,11 @@ static const char *points_word(size_t value)
 static const char *pairs_word(size_t value)
 {
     return ui_pair_words[value];
+}
+
+static const char *subject_word(size_t value)
+{
+    return ui_subject_words[value];
 }
 
 #define MEMBER(key, member)                                                                        \
@@ -50,6 +56,13 @@ const ui_member ui_members[] = {
     {MEMBER("legend", legend_key), .kind = UI_NUMBER, .high = INT32_MAX},
     {MEMBER("flipped", flipped), .kind = UI_BITS},
     {MEMBER("pairs", pairs), .kind = UI_WORD, .word = pairs_word},
+    {MEMBER("column", table.column), .kind = UI_TEXT},
+    {MEMBER("sort", table.sort), .kind = UI_TEXT},
+    {MEMBER("descending", table.descending), .kind = UI_FLAG},
+    {MEMBER("listed", table.listed), .kind = UI_SET, .is_step = true},
+    {MEMBER("filter", table.filter), .kind = UI_TEXT, .is_step = true},
+    {MEMBER("inspecting", inspecting), .kind = UI_FLAG},
+    {MEMBER("subject", subject), .kind = UI_WORD, .word = subject_word},
     {MEMBER("split", split), .kind = UI_FLAG},
     {MEMBER("focus_right", focus), .kind = UI_FLAG},
     {MEMBER("left", panes[0]), .kind = UI_WORD, .word = ui_view_name},

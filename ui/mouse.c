@@ -30,8 +30,9 @@ static void click(ui_app *app, ui_mouse mouse)
     ui_box *box = &app->box;
     const int32_t row = ui_hits_nearest(box->hits, box->x, box->y);
     const ui_spot *spot = row == UI_NO_ROW ? NULL : &box->hits->spots[row];
-    const bool near = spot && (box->hits->columns || ((box->hits->listed.end || abs(spot->x - box->x) <= CLICK_REACH) &&
-                                                      abs(spot->y - box->y) <= 1));
+    const bool near = spot && (box->hits->columns ||
+                               ((box->hits->listed.end || abs(spot->x - box->x) <= CLICK_REACH) &&
+                                abs(spot->y - box->y) <= 1));
     app->state.cursor = near ? (int32_t)app->model.scope->samples[row] : -1;
     if (near) {
         box->from_x = box->x = spot->x;

@@ -122,8 +122,8 @@ void ui_draw_table(ui_canvas *canvas, ui_rect rect)
     canvas->hits->area = self.body;
     canvas->hits->listed = self.rows;
     for (size_t at = 0; at < table->n_rows; at++)
-        canvas->hits->spots[table->order[at]] =
-            (ui_spot){.placed = true, .x = rect.x, .y = self.body.y + (int)at - (int)self.rows.first};
+        canvas->hits->spots[table->order[at]] = (ui_spot){
+            .placed = true, .x = rect.x, .y = self.body.y + (int)at - (int)self.rows.first};
 
     draw_margin(&self);
     widths[0] = column_width(&self, 0);
