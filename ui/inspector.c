@@ -137,7 +137,8 @@ static ds_status choose_subject(ui_app *app, const char *argument, bool open, ds
         const ui_subject last = state->selection ? UI_OF_SELECTION : UI_OF_GROUP;
         state->subject = !open ? last : state->subject >= last ? UI_OF_SAMPLE : state->subject + 1;
     } else {
-        const int word = ui_step_of(argument) ? -1 : ui_choose_word(argument, ui_subject_words, 0, &quiet);
+        const int word =
+            ui_step_of(argument) ? -1 : ui_choose_word(argument, ui_subject_words, 0, &quiet);
         if (word < 0)
             return find_subject(app, argument, task);
         state->subject = (ui_subject)word;
