@@ -145,6 +145,17 @@ static void add_columns(const subject *self)
     }
 }
 
+static void add_reasons(const subject *self, const ds_roles *roles)
+{
+    subject unfitted = *self;
+    unfitted.rows = DS_NEW(&self->facts->arena, uint32_t, self->n);
+    unfitted.n = 0;
+    for (size_t i = 0; unfitted.rows && i < self->n; i++)
+        if (roles->role[self->rows[i]] != DS_FITTED)
+            unfitted.rows[unfitted.n++] = self->rows[i];
+    add_named(&unfitted, "reason");
+}
+
 static void add_quality(const subject *self)
 {
     const ds_roles roles = ui_model_roles(self->model);
@@ -162,7 +173,7 @@ static void add_quality(const subject *self)
         if (roles.role[row] >= DS_RELATIVE && roles.relative[row] >= 0)
             ui_line_name(line, UI_WARNING, id_at(self, (size_t)roles.relative[row]));
     } else if (n_fitted < self->n) {
-        add_named(self, "reason");
+        add_reasons(self, &roles);
     }
     add_named(self, "call_rate");
     add_named(self, "heterozygosity");

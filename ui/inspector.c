@@ -182,6 +182,11 @@ static void offer_subjects(ui_app *app, ui_completions *completions)
     }
 }
 
+static bool has_subject(const ui_app *app)
+{
+    return !is_beside(app) && (app->state.cursor >= 0 || app->state.selection);
+}
+
 const ui_command ui_inspect_command = {
     .name = "inspect",
     .help = "Inspect the sample; its group or the selection",
@@ -189,5 +194,6 @@ const ui_command ui_inspect_command = {
     .keys = {{.key = UI_KEY_ENTER}, {'v', "next", true}},
     .usage = "NAME",
     .complete = offer_subjects,
+    .matters = has_subject,
     .run = inspect,
 };

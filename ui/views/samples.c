@@ -82,6 +82,15 @@ static bool is_listed(const ui_model *model, const ui_variable *variable)
     return model->answers[source.analysis][source.k].state != DS_FAILED;
 }
 
+static void explain(const ui_variable *variable, ui_line *line)
+{
+    const char *meaning = variable->absent ? variable->absent : variable->title;
+    if (variable->source.analysis == DS_N_ANALYSES || strcmp(variable->name, meaning) == 0)
+        return;
+    ui_line_break(line);
+    ui_line_add(line, UI_MUTED, "%s: %s", variable->name, meaning);
+}
+
 static void add_caption(ui_model *model, const ui_state *state, const ui_table *table,
                         ui_line *line)
 {
@@ -96,11 +105,7 @@ static void add_caption(ui_model *model, const ui_state *state, const ui_table *
     if (state->table.sort[0])
         ui_line_add(line, UI_MUTED, " by %s %s", state->table.descending ? "falling" : "rising",
                     state->table.sort);
-    if (table->current > 0 && !current.from_table) {
-        ui_line_break(line);
-        ui_line_add(line, UI_MUTED, "%s: %s", current.name,
-                    current.absent ? current.absent : current.title);
-    }
+    explain(&current, line);
     for (size_t i = 0; i < table->n_columns; i++) {
         const ds_request source = ui_variable_named(model, state, table->columns[i].name).source;
         const char *caveat = source.analysis == DS_N_ANALYSES
@@ -163,11 +168,7 @@ static void describe(ui_model *model, const ui_state *state, size_t row, ui_line
         ui_line_add(line, UI_MUTED, "not among those");
     if (state->table.listed)
         ui_line_add(line, UI_WARNING, " where %s", state->table.filter);
-    if (current.source.analysis != DS_N_ANALYSES) {
-        ui_line_break(line);
-        ui_line_add(line, UI_MUTED, "%s: %s", current.name,
-                    current.absent ? current.absent : current.title);
-    }
+    explain(&current, line);
 }
 
 static ds_status move_down(ui_app *app, const char *argument, ds_task *task)
