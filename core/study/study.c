@@ -30,7 +30,6 @@ ds_status ds_study_open(const ds_source *source, const ds_study_config *config, 
         return ds_no_memory(task, "the analysis");
     study->source = source;
     study->config = *config;
-    study->pool = ds_pool_new(config->threads ? config->threads : ds_available_threads());
     if (config->cache &&
         ds_store_open(config->cache_folder,
                       config->cache_bytes ? config->cache_bytes : DS_DEFAULT_CACHE_BYTES,
@@ -41,7 +40,7 @@ ds_status ds_study_open(const ds_source *source, const ds_study_config *config, 
     study->activity = (ds_activity){.busy = true, .label = "reading"};
     pthread_mutex_init(&study->lock, NULL);
     pthread_cond_init(&study->changed, NULL);
-    if (!study->pool || pthread_create(&study->worker, NULL, ds_worker_main, study) != 0) {
+    if (pthread_create(&study->worker, NULL, ds_worker_main, study) != 0) {
         free_parts(study);
         return ds_fail(task, DS_ENOMEM, "cannot start a thread for the analysis");
     }

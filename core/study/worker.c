@@ -3,11 +3,13 @@
  * inside that call, and the first then goes on with nothing lost. */
 #include "core/study/worker.h"
 
+#include "core/base/pool.h"
 #include "core/store/snapshot.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 static const double WAKE_SECONDS = 0.1;
 /* Previews take at most about this share of the worker's time. */
@@ -15,6 +17,8 @@ static const double PREVIEW_SHARE = 0.1;
 /* Data that take this long to read are kept in the cache. */
 static const double SNAPSHOT_SECONDS = 0.15;
 enum { MOST_NESTED = 4 };
+/* Enough to yield to the screen, yet not to starve beside other people's jobs. */
+enum { NICENESS = 5 };
 
 /* Visible work comes before other work, and within each a rough fit at every K before any long one.
  * Further runs come last. */
@@ -337,9 +341,20 @@ static void read_data(ds_study *study)
     pthread_mutex_unlock(&study->lock);
 }
 
+/* Previews mean a screen, whose thread should come first. On Linux, niceness belongs to a thread and
+ * passes to those that it starts. Without a pool, loops run on this thread alone. */
+static void start_threads(ds_study *study)
+{
+    if (study->config.previews)
+        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
+    const size_t n_threads = study->config.threads;
+    study->pool = ds_pool_new(n_threads ? n_threads : ds_available_threads());
+}
+
 void *ds_worker_main(void *study)
 {
     ds_study *s = study;
+    start_threads(s);
     read_data(s);
     pthread_mutex_lock(&s->lock);
     while (!s->closing) {

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import accuracy
 from cohorts import PROJECT, Cohorts
-from explorer import measure_explorer
+from explorer import measure_explorer, report_idle, report_keys, report_reopening
 from measure import Cost, Failed, Skipped, Words, measure, untuned_environment
 
 Measure = Callable[[Words, Path, Mapping[str, str]], Cost]
@@ -33,6 +33,7 @@ class Job:
     peer: str = ""
     compare: Callable[[accuracy.Outcome], str] | None = None
     measure_ours: Measure = measure
+    report: Callable[[Words, Path], str] | None = None  # a line in place of the costs
 
 
 RUN = "run {prefix}.bed -o out"
@@ -83,6 +84,12 @@ JOBS = [
         accuracy.tree,
     ),
     Job("explorer", "hapmap3", "{prefix}.bed {labels}", measure_ours=measure_explorer),
+    # So many runs that the analyses outlast the keys.
+    Job("keys", "M", "{prefix}.bed --runs 100 --cache cache", report=report_keys),
+    Job("keys", "crowd", "{prefix}.bed --no-qc --runs 100 --cache cache", report=report_keys),
+    Job("idle", "hapmap3", "{prefix}.bed {labels} --cache cache", report=report_idle),
+    Job("reopen", "hapmap3", "{prefix}.bed {labels} --cache cache", report=report_reopening),
+    Job("reopen", "M", "{vcf} --cache cache", report=report_reopening),
 ]
 
 
@@ -114,8 +121,12 @@ def print_row(name: str, program: str, cost: Cost, rest: str = "") -> None:
 def run_job(job: Job, options: argparse.Namespace, cohorts: Cohorts, scratch: Path) -> None:
     prefix = cohorts.prefix(options.cohort or job.cohort)
     outcome = accuracy.Outcome(cohorts, prefix, scratch / "ours", scratch / "theirs")
-    words = expand(f"{job.ours} --no-cache --threads {{threads}}", cohorts, prefix, options.threads)
+    words = expand(f"{job.ours} --threads {{threads}}", cohorts, prefix, options.threads)
     words.insert(0, str(options.program.resolve()))
+    if job.report:
+        print(f"{f'{job.name}, {prefix.name}':<20}{job.report(words, scratch)}", flush=True)
+        return
+    words.append("--no-cache")
     ours = best_of(options.repeats, job.measure_ours, words, outcome.ours, os.environ)
     print_row(f"{job.name}, {prefix.name}", "demescope", ours)
     if not job.peer or options.alone:
@@ -133,7 +144,7 @@ def run_job(job: Job, options: argparse.Namespace, cohorts: Cohorts, scratch: Pa
 
 
 def read_options() -> argparse.Namespace:
-    names = [job.name for job in JOBS]
+    names = list(dict.fromkeys(job.name for job in JOBS))
     reference = os.environ.get("DEMESCOPE_REFERENCE", PROJECT.parent / "shared")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*", help=f"any of {', '.join(names)} (all)")
@@ -141,7 +152,7 @@ def read_options() -> argparse.Namespace:
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--alone", action="store_true", help="run no peers")
-    parser.add_argument("--cohort", help="for every job: hapmap3, wolves, S, M, L or a prefix")
+    parser.add_argument("--cohort", help="for every job: hapmap3, wolves, S, M, L, crowd or a prefix")
     parser.add_argument("--reference", type=Path, default=reference, help="data and tools")
     parser.add_argument(
         "--store", type=Path, default=PROJECT / "build/bench", help="where cohorts are kept"
