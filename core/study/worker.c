@@ -341,8 +341,8 @@ static void read_data(ds_study *study)
     pthread_mutex_unlock(&study->lock);
 }
 
-/* Previews mean a screen, whose thread should come first. On Linux, niceness belongs to a thread and
- * passes to those that it starts. Without a pool, loops run on this thread alone. */
+/* Previews mean a screen, whose thread should come first. On Linux, niceness belongs to a thread
+ * and passes to those that it starts. Without a pool, loops run on this thread alone. */
 static void start_threads(ds_study *study)
 {
     if (study->config.previews)

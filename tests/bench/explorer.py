@@ -20,7 +20,7 @@ from measure import Cost, Failed, Skipped, Words, finish, with_peak_memory
 COLUMNS, ROWS = 160, 48
 SILENCE_SECONDS = 120
 # Text that each of the four panels has only once it is drawn from a result.
-SIGNS = [r"PC1 \(", r"K=\d+ [▁-█]", r"clusters? at height|tree (is|takes|needs)", r"Residuals: observed"]
+SIGNS = [r"PC1 \(", r"K=\d+ [▁-█]", r"clusters? at height|tree needs", r"Residuals: observed"]
 READY = r"\A.* ready *\n"
 FRAME_END, MOUSE_MODE = b"\033[H", b"\033[?1002"
 LEFT, RIGHT, UP, DOWN = "\033OD", "\033OC", "\033OA", "\033OB"
