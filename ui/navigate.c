@@ -136,6 +136,14 @@ static ds_status pan(ui_app *app, const char *argument, ds_task *task)
     return DS_OK;
 }
 
+static void offer_samples(ui_app *app, ui_completions *completions)
+{
+    const ds_scope *scope = app->model.scope;
+    completions->start = 0;
+    for (size_t row = 0; row < scope->n_samples; row++)
+        ui_offer(completions, scope->data->samples.ids.at[scope->samples[row]]);
+}
+
 const ui_command ui_move_command = {
     .name = "move",
     .help = "Move the cursor from sample to sample",
@@ -166,6 +174,8 @@ const ui_command ui_sample_command = {
     .name = "sample",
     .help = "Step through the samples under the cursor",
     .keys = {{',', "previous", false}, {'.', "next", false}},
+    .usage = "ID",
+    .complete = offer_samples,
     .run = choose_sample,
 };
 

@@ -19,7 +19,7 @@ static struct {
     int master, width, height, n_entries;
     pid_t child;
     struct termios first_mode, last_mode;
-    bool alternate, cursor_hidden;
+    bool alternate, cursor_hidden, reports_mouse;
     char text[1 << 17];
 } terminal;
 
@@ -30,6 +30,8 @@ static int note_property(VTermProp property, VTermValue *value, void *unused)
         terminal.n_entries += value->boolean && !terminal.alternate;
         terminal.alternate = value->boolean;
     }
+    if (property == VTERM_PROP_MOUSE)
+        terminal.reports_mouse = value->number != VTERM_PROP_MOUSE_NONE;
     if (property == VTERM_PROP_CURSORVISIBLE)
         terminal.cursor_hidden = !value->boolean;
     return 1;
@@ -188,17 +190,23 @@ static VTermScreenCell cell_at(int index)
     return cell;
 }
 
-int terminal_ink(const char *text)
+static VTermScreenCell first_cell_of(const char *text)
 {
     for (int i = 0; i < terminal.width * terminal.height; i++) {
         char rest[2048];
         const VTermScreenCell cell = cell_at(i);
         row_text(i / terminal.width, i % terminal.width, rest, sizeof rest);
         if (strncmp(rest, text, strlen(text)) == 0)
-            return index_of(&cell.fg);
+            return cell;
     }
     ck_abort_msg("no '%s' on the screen", text);
-    return -1;
+    return cell_at(0);
+}
+
+int terminal_ink(const char *text)
+{
+    const VTermScreenCell cell = first_cell_of(text);
+    return index_of(&cell.fg);
 }
 
 size_t terminal_count_colors(void)
@@ -214,10 +222,40 @@ size_t terminal_count_colors(void)
     return n;
 }
 
+long terminal_true_ink(const char *text)
+{
+    const VTermColor ink = first_cell_of(text).fg;
+    return VTERM_COLOR_IS_RGB(&ink) && !VTERM_COLOR_IS_DEFAULT_FG(&ink)
+               ? (long)ink.rgb.red << 16 | ink.rgb.green << 8 | ink.rgb.blue
+               : -1;
+}
+
+bool terminal_reports_mouse(void)
+{
+    return terminal.reports_mouse;
+}
+
+static bool brackets_pastes(void)
+{
+    char bytes[64];
+    while (vterm_output_read(terminal.vterm, bytes, sizeof bytes) > 0)
+        continue;
+    vterm_keyboard_start_paste(terminal.vterm);
+    return vterm_output_read(terminal.vterm, bytes, sizeof bytes) > 0;
+}
+
+void terminal_paste(const char *text)
+{
+    const bool bracketed = brackets_pastes();
+    terminal_type(bracketed ? "\033[200~" : "");
+    terminal_type(text);
+    terminal_type(bracketed ? "\033[201~" : "");
+}
+
 bool terminal_is_restored(void)
 {
     const struct termios *first = &terminal.first_mode, *last = &terminal.last_mode;
-    return !terminal.alternate && !terminal.cursor_hidden && first->c_lflag == last->c_lflag &&
+    return !terminal.reports_mouse && !brackets_pastes() && !terminal.alternate && !terminal.cursor_hidden && first->c_lflag == last->c_lflag &&
            first->c_iflag == last->c_iflag && first->c_oflag == last->c_oflag &&
            first->c_cc[VINTR] == last->c_cc[VINTR];
 }

@@ -126,6 +126,50 @@ TEST(the_environment_chooses_colours_and_characters)
     quit();
 }
 
+TEST(true_colour_is_sent_where_it_is_promised)
+{
+    static const struct {
+        const char *term, *colorterm, *other;
+        long rgb;
+    } cases[] = {{"TERM=xterm", "COLORTERM=truecolor", NULL, 0x5fafff},
+                 {"TERM=xterm-256color", "COLORTERM=24bit", "COLORFGBG=0;15", 0x005faf},
+                 {"TERM=screen", "COLORTERM=truecolor", "STY=1.pts", -1},
+                 {"TERM=xterm", "COLORTERM=truecolor", "NO_COLOR=1", -1}};
+    for (size_t i = 0; i < DS_COUNT(cases); i++) {
+        const cohort_files files = write_cohort(61, four_labels, 4);
+        terminal_start(80, 24, WORDS(cases[i].term, cases[i].colorterm, cases[i].other),
+                       WORDS(files.genotypes.text, "--k", "2", "--no-cache"));
+        terminal_await("demescope");
+        ck_assert_int_eq(terminal_true_ink("demescope"), cases[i].rgb);
+        quit();
+    }
+}
+
+TEST(the_mouse_pastes_and_history_work_under_any_entry)
+{
+    static const char *const terms[] = {"TERM=xterm-256color", "TERM=screen"};
+    for (size_t i = 0; i < DS_COUNT(terms); i++) {
+        start(WORDS(terms[i]));
+        ck_assert(terminal_reports_mouse());
+        terminal_type("\033[<0;14;2M\033[<0;14;2m");
+        terminal_await("Coloured by");
+        terminal_type("M");
+        terminal_await("selects text");
+        ck_assert(!terminal_reports_mouse());
+        terminal_paste("sample Ærø\nq\n");
+        terminal_await(":sample Ærø q");
+        terminal_type("\033\177\r");
+        terminal_await("no sample 'Ærø'");
+        terminal_type("M0");
+        quit();
+    }
+    start(NULL);
+    terminal_type(":sa\033OA");
+    terminal_await(":sample Ærø");
+    terminal_type("\003");
+    quit();
+}
+
 TEST(plot_prints_the_drawing_without_keys)
 {
     const cohort_files files = write_cohort(61, four_labels, 4);

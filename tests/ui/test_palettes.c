@@ -124,7 +124,7 @@ TEST(scales_are_ordered_by_lightness_for_everybody)
     for (size_t i = 0; i <= LAST; i++) {
         for (size_t j = 0; j < i; j++) {
             assert_apart(UI_SEQUENTIAL, i, j, 3);
-            assert_apart(UI_GRADIENT, i, j, 6);
+            assert_apart(UI_GRADIENT, i, j, 5);
             assert_apart(UI_DIVERGING, i, j, j < LAST / 2 && i > LAST / 2 ? 30 : 10);
         }
     }

@@ -95,9 +95,9 @@ TEST(slips_are_named_and_other_views_commands_go_there)
     ASSERT_HAS(screen_text(), "Did you mean 'view'?");
     send(":k 2\r");
     ck_assert(app.state.view == UI_TREE_VIEW && app.state.k == 2);
-    send(":x 99\r");
+    send(":x-axis 99\r");
     ck_assert_int_eq(app.state.view, UI_TREE_VIEW);
-    send("?:x 3\r");
+    send("?:x-axis 3\r");
     ASSERT_HAS(screen_text(), "PC3 (");
 }
 
