@@ -255,7 +255,8 @@ void terminal_paste(const char *text)
 bool terminal_is_restored(void)
 {
     const struct termios *first = &terminal.first_mode, *last = &terminal.last_mode;
-    return !terminal.reports_mouse && !brackets_pastes() && !terminal.alternate && !terminal.cursor_hidden && first->c_lflag == last->c_lflag &&
+    return !terminal.reports_mouse && !brackets_pastes() && !terminal.alternate &&
+           !terminal.cursor_hidden && first->c_lflag == last->c_lflag &&
            first->c_iflag == last->c_iflag && first->c_oflag == last->c_oflag &&
            first->c_cc[VINTR] == last->c_cc[VINTR];
 }

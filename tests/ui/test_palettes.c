@@ -68,7 +68,8 @@ static void assert_apart(ui_family family, size_t i, size_t j, double least)
 {
     for (size_t vision = 0; vision < DS_COUNT(visions); vision++) {
         for (int light = 0; light < 2; light++) {
-            const double apart = distance(member(family, i, light), member(family, j, light), vision);
+            const double apart =
+                distance(member(family, i, light), member(family, j, light), vision);
             ck_assert_msg(apart >= least, "family %d, %s, %s: %zu and %zu are %.1f apart", family,
                           light ? "light" : "dark", visions[vision].name, i, j, apart);
         }

@@ -3,7 +3,8 @@
 #include <math.h>
 
 /* Palettes are chosen from xterm's fixed colours, 16 to 255, so that 256-colour terminals show
- * them exactly; tests/ui/test_palettes.c holds them apart for colour-blind readers. `basic` serves terminals with eight colours, where 9 stands for the default. */
+ * them exactly; tests/ui/test_palettes.c holds them apart for colour-blind readers. `basic` serves
+ * terminals with eight colours, where 9 stands for the default. */
 typedef struct {
     size_t n, n_basic;
     uint8_t dark[24], light[24], basic[UI_SCALE_STEPS];
@@ -15,7 +16,8 @@ static const palette palettes[] = {
     [UI_TONE] = {5, 5, {253, 246, 240, 75, 214}, {234, 242, 250, 25, 166}, {9, 9, 9, 6, 3}},
     [UI_POPULATION] = {24,
                        7,
-                       {214, 117, 36, 227, 32, 166, 139, 99, 195, 126, 143, 49, 207, 95, 149, 93, 181, 127, 132, 137, 192, 42, 25, 200},
+                       {214, 117, 36,  227, 32,  166, 139, 99,  195, 126, 143, 49,
+                        207, 95,  149, 93,  181, 127, 132, 137, 192, 42,  25,  200},
                        {172, 75, 29, 25,  160, 175, 93,  52, 17, 107, 89,  99,
                         19,  60, 72, 200, 66,  32,  127, 54, 88, 92,  146, 169},
                        {3, 6, 2, 1, 4, 5, 7}},
