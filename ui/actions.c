@@ -68,10 +68,11 @@ static ds_status resume(ui_app *app, const char *argument, ds_task *task)
     return DS_OK;
 }
 
+static const char *const theme_names[] = {"dark", "light", NULL};
+
 static ds_status set_theme(ui_app *app, const char *argument, ds_task *task)
 {
-    static const char *const words[] = {"dark", "light", NULL};
-    const int theme = ui_choose_word(argument, words, app->state.light, task);
+    const int theme = ui_choose_word(argument, theme_names, app->state.light, task);
     app->state.light = theme == 1;
     return theme < 0 ? DS_EUSAGE : DS_OK;
 }
@@ -116,6 +117,7 @@ const ui_command *const ui_global_commands[] = {
     &(const ui_command){.name = "theme",
                         .help = "Colours for a dark or a light background",
                         .keys = {{.key = 'T'}},
+                        .words = theme_names,
                         .setting = true,
                         .run = set_theme},
     &ui_split_command,

@@ -1,6 +1,7 @@
 /* Scripts, and the command that reproduces the screen, through the real program. */
 #include "core/ancestry/ancestry.h"
 #include "core/pca/pca.h"
+#include "core/qc/prune.h"
 #include "tests/support/terminal.h"
 #include "tests/ui/fixture.h"
 
@@ -107,6 +108,21 @@ static void assert_table_is(const char *name, const double *values, size_t n_col
     free(table);
 }
 
+/* What --keep would use in place of the pruning that a drill-down inherits. */
+static size_t markers_when_pruned_afresh(void)
+{
+    const ds_scope *drilled = app.model.scope;
+    const ds_scope *kept = ds_study_scope(app.study, NULL, drilled->samples, drilled->n_samples,
+                                          NULL, &drilled->options);
+    const ds_request request = {.analysis = DS_PRUNE};
+    ck_assert(kept && ds_study_want(app.study, kept, &request, 1, 1) &&
+              ds_study_wait(app.study, 60));
+    const ds_result *result = ds_study_peek(app.study, kept, request).result;
+    const size_t n = ds_pruned_of(result).n_markers;
+    ds_result_release(result);
+    return n;
+}
+
 TEST(the_shown_command_reproduces_a_drill_down_with_groups)
 {
     open_cohort(61, four_labels, 4);
@@ -132,6 +148,8 @@ TEST(the_shown_command_reproduces_a_drill_down_with_groups)
     assert_table_is("admixture.3.tsv",
                     ds_ancestry_of(ui_model_result(&app.model, DS_ADMIXTURE, 3)).q, 3);
     ck_assert_int_eq(ui_execute(&app, line), DS_EIO);
+    ck_assert_uint_ne(ds_pruned_of(ui_model_result(&app.model, DS_PRUNE, 0)).n_markers,
+                      markers_when_pruned_afresh());
 }
 
 TEST(with_a_cache_the_subset_needs_no_name)
