@@ -75,7 +75,8 @@ static void describe_numbers(const subject *self, const ui_variable *variable, u
         if (!isnan(value))
             sum += value, n++, low = value < low ? value : low, high = value > high ? value : high;
     }
-    const int decimals = ui_min(variable->decimals, fmax(-low, high) < 10 ? 3 : 1);
+    const double size = fmax(-low, high);
+    const int decimals = size >= 10 ? 1 : size > 0 ? (int)ds_clamp(1 - floor(log10(size)), 3, 9) : 0;
     if (n == 0)
         ui_line_add(line, UI_FAINT, "missing");
     else
@@ -227,11 +228,12 @@ static void add_ancestry(const subject *self)
         fact->k = k;
         const char *caveat = ui_model_caveat(self->model, DS_ADMIXTURE, k);
         for (size_t j = 0; j < ds_min(k, caveat ? 1 : 3) && q[order[j]] >= 0.005; j++) {
+            ui_line_add(&fact->words, UI_PLAIN, "%s", j ? "  " : "");
             ui_line_swatch(&fact->words, ui_color_of(UI_ANCESTRY, order[j]));
-            ui_line_add(&fact->words, UI_PLAIN, "%3.0f%%  ", 100 * q[order[j]]);
+            ui_line_add(&fact->words, UI_PLAIN, " %2.0f%%", 100 * q[order[j]]);
         }
         if (caveat)
-            ui_line_add(&fact->words, UI_WARNING, "%s", caveat);
+            ui_line_add(&fact->words, UI_WARNING, " %s", caveat);
     }
 }
 

@@ -8,7 +8,7 @@ enum {
     WIDEST = 52,
     GUTTER = 3,
     WIDE_SCREEN = 120,
-    LABEL_WIDTH = 17,
+    WIDEST_LABEL = 18,
     MOST_COLUMNS = 4
 };
 
@@ -28,20 +28,28 @@ static int draw_shares(ui_grid *grid, ui_rect row, const ui_fact *fact)
     return row.width;
 }
 
-static void draw_fact(ui_grid *grid, ui_rect row, const ui_fact *fact)
+static void draw_fact(ui_grid *grid, ui_rect row, const ui_fact *fact, int label_width)
 {
     int used = 0;
     if (fact->label) {
-        used = fact->shares ? 5 : LABEL_WIDTH;
-        ui_grid_text(grid, row.x, row.y, used - 1, fact->label, ui_ink(fact->label_color));
+        used = label_width + 2;
+        ui_grid_text(grid, row.x, row.y, label_width, fact->label, ui_ink(fact->label_color));
     }
     if (fact->shares)
         used +=
-            1 + draw_shares(grid, (ui_rect){row.x + used, row.y, row.width - used - 22, 1}, fact);
+            1 + draw_shares(grid, (ui_rect){row.x + used, row.y, row.width - used - 21, 1}, fact);
     used += ui_grid_line(grid, row.x + used, row.y, row.width - used, &fact->words);
     if (fact->starts_section)
         ui_grid_fill(grid, (ui_rect){row.x + used + 1, row.y, row.width - used - 1, 1}, U'─',
                      ui_ink(UI_FAINT));
+}
+
+static int widest_label(ui_grid *grid, const ui_facts *facts, size_t section)
+{
+    int width = 0;
+    for (size_t i = section + 1; i < facts->n && !facts->at[i]->starts_section; i++)
+        width = ui_max(width, facts->at[i]->label ? ui_text_width(grid, facts->at[i]->label) : 0);
+    return ui_min(width, WIDEST_LABEL);
 }
 
 /* Each section goes to the shortest column, with `gap` rows above it. Returns the rows of the
@@ -51,17 +59,18 @@ static int flow(ui_grid *grid, const ui_facts *facts, ui_rect area, int scroll, 
     const int n_columns =
         ui_clamp((area.width + GUTTER) / (NARROWEST - 6 + GUTTER), 1, MOST_COLUMNS);
     const int width = ui_min((area.width + GUTTER) / n_columns - GUTTER, WIDEST);
-    int heights[MOST_COLUMNS] = {0}, column = 0, longest = 0;
+    int heights[MOST_COLUMNS] = {0}, column = 0, longest = 0, label_width = 0;
     for (size_t i = 0; i < facts->n; i++) {
         if (facts->at[i]->starts_section) {
             for (int other = 0; other < n_columns; other++)
                 column = heights[other] < heights[column] ? other : column;
             heights[column] += heights[column] ? gap : 0;
+            label_width = grid ? widest_label(grid, facts, i) : 0;
         }
         const ui_rect row = {area.x + column * (width + GUTTER),
                              area.y + heights[column]++ - scroll, width, 1};
         if (grid && ui_rect_has(area, row.x, row.y))
-            draw_fact(grid, row, facts->at[i]);
+            draw_fact(grid, row, facts->at[i], label_width);
         longest = ui_max(longest, heights[column]);
     }
     return longest;
@@ -88,11 +97,16 @@ static bool is_beside(const ui_app *app)
     return app->state.inspecting && app->width >= WIDE_SCREEN;
 }
 
+int ui_inspector_width(const ui_app *app)
+{
+    return is_beside(app) ? ui_clamp(app->width * 3 / 10, NARROWEST, WIDEST) + GUTTER : 0;
+}
+
 ui_rect ui_draw_inspector_beside(ui_app *app, ui_rect body)
 {
     if (!is_beside(app))
         return body;
-    const int width = ui_clamp(body.width * 3 / 10, NARROWEST, WIDEST);
+    const int width = ui_inspector_width(app) - GUTTER;
     body.width -= width + GUTTER;
     const ui_rect area = {body.x + body.width + GUTTER, body.y, width, body.height};
     ui_grid_fill(&app->grid, (ui_rect){area.x - 2, area.y, 1, area.height}, U'│', ui_ink(UI_FAINT));

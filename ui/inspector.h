@@ -27,6 +27,7 @@ typedef struct {
 /* facts.c */
 void ui_gather_facts(ui_model *model, const ui_state *state, ui_facts *facts);
 
+int ui_inspector_width(const ui_app *app); /* that it takes from the plot */
 /* If it is open and there is room, draws it on the right of `body`. Returns what is left. */
 ui_rect ui_draw_inspector_beside(ui_app *app, ui_rect body);
 /* Returns how many rows do not fit. */

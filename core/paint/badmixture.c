@@ -23,8 +23,9 @@ ds_badmixture ds_badmixture_of(const ds_result *result)
 typedef struct {
     int n, width, k;
     const int32_t *group;
+    const uint8_t *role;
     double *q, *palettes;
-    double *solver; /* n x k: Q (Q'Q)^+, whose transpose turns palettes into ancestral ones */
+    double *solver; /* n x k: Q (Q'Q)^+ of the fitted rows; its transpose gives ancestral palettes */
     double *normal, *singular, *own;
     double *ancestral, *residuals;
 } regression;
@@ -33,9 +34,11 @@ typedef struct {
 static bool find_solver(const regression *r)
 {
     lapack_int rank;
-    cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, r->k, r->k, r->n, 1, r->q, r->k, r->q,
-                r->k, 0, r->normal, r->k);
-    cblas_dcopy(r->n * r->k, r->q, 1, r->solver, 1);
+    for (size_t i = 0, k = (size_t)r->k; i < (size_t)r->n; i++)
+        if (!r->role || r->role[i] == DS_FITTED)
+            memcpy(r->solver + i * k, r->q + i * k, k * sizeof *r->q);
+    cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, r->k, r->k, r->n, 1, r->solver, r->k,
+                r->solver, r->k, 0, r->normal, r->k);
     return LAPACKE_dgelss(LAPACK_COL_MAJOR, r->k, r->k, r->n, r->normal, r->k, r->solver, r->k,
                           r->singular, 1e-12, &rank) == 0;
 }
@@ -96,7 +99,7 @@ static bool regress(const regression *r, const ds_palettes *observed, const doub
     return true;
 }
 
-ds_status ds_badmixture_fit(const ds_result *palettes, const ds_ancestry *ancestry,
+ds_status ds_badmixture_fit(const ds_result *palettes, const ds_ancestry *ancestry, const uint8_t *role,
                             bool drift_correction, ds_task *task, ds_result *out)
 {
     const ds_palettes observed = ds_palettes_of(palettes);
@@ -112,7 +115,7 @@ ds_status ds_badmixture_fit(const ds_result *palettes, const ds_ancestry *ancest
     regression r = {(int)n,
                     (int)width,
                     (int)k,
-                    observed.group,
+                    observed.group, role,
                     .q = DS_NEW(&arena, double, n *k),
                     .palettes = DS_NEW(&arena, double, n *width),
                     .solver = DS_NEW(&arena, double, n *k),

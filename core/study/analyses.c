@@ -132,6 +132,8 @@ static void on_palettes(const ds_scope *scope, ds_request request, ds_inputs *in
     need(inputs, scope, DS_ADMIXTURE, request.k, request.run);
     need(inputs, scope, DS_PALETTES,
          can_regroup && !has_donors_for(scope, request.k) ? n_groups : 0, 0);
+    if (ds_has_genotypes(scope->data) && !ds_imported_runs_at(&scope->data->imports, request.k))
+        need(inputs, scope, DS_PANEL, 0, 0);
 }
 
 /* Views */
@@ -401,7 +403,8 @@ static ds_status compute_badmixture(const ds_job *job)
     if (!input(job, DS_ADMIXTURE) || !input(job, DS_PALETTES))
         return DS_EUNSUPPORTED;
     const ds_ancestry ancestry = ds_ancestry_of(input(job, DS_ADMIXTURE));
-    return ds_badmixture_fit(input(job, DS_PALETTES), &ancestry,
+    const ds_result *panel = ancestry.imported ? NULL : input(job, DS_PANEL);
+    return ds_badmixture_fit(input(job, DS_PALETTES), &ancestry, panel ? ds_roles_of(panel).role : NULL,
                              job->scope->options.drift_correction, job->task, job->out);
 }
 
@@ -436,9 +439,9 @@ const ds_analysis_row ds_analyses[DS_N_ANALYSES] = {
     [DS_TREE] = {"tree", "tree", 2, "no-qc", .list_inputs = on_pruning, .compute = compute_tree},
     [DS_PAINT] = {"paint", "painting", 1, "mu", .list_inputs = on_panel,
                   .compute = compute_painting},
-    [DS_PALETTES] = {"palettes", "painting", 1, "mu", .uses_labels = true, .list_inputs = on_groups,
+    [DS_PALETTES] = {"palettes", "painting", 2, "mu", .uses_labels = true, .list_inputs = on_groups,
                      .compute = compute_palettes},
-    [DS_BADMIXTURE] = {"badmixture", "residuals", 1, "drift-correction", .list_inputs = on_palettes,
+    [DS_BADMIXTURE] = {"badmixture", "residuals", 2, "drift-correction", .list_inputs = on_palettes,
                        .compute = compute_badmixture, .preview = compute_badmixture,
                        .is_quick = true},
     [DS_FST] = {"fst", "Fst", 1, "", .uses_labels = true, .list_inputs = on_panel,

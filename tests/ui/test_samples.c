@@ -98,7 +98,7 @@ TEST(the_inspector_follows_the_cursor_beside_the_plot)
     show_in(160, 48, colors);
     press("9\rj");
     ck_assert_int_gt(find_text("s1 (v", 2).x, app.hits.area.width);
-    ASSERT_HAS(screen_text(), "depth            29.5");
+    ASSERT_HAS(screen_text(), "depth         29.5");
     for (size_t k = 2; k <= 4; k++) {
         const ui_rect label = find_text((char[]){'K', '=', (char)('0' + k), 0}, 4);
         const double *q = ds_ancestry_of(ui_model_result(&app.model, DS_ADMIXTURE, k)).q + k;
@@ -192,6 +192,21 @@ TEST(the_worst_fit_and_the_scale_rest_on_fitted_samples_and_their_spread)
     ASSERT_HAS(screen_text(), "No group's residuals stand out");
     show_residuals(scattered_and_steady);
     ASSERT_HAS(screen_text(), "Worst fit: South copies 0.5% more from itself");
+}
+
+TEST(ancestral_palettes_are_least_squares_for_the_fitted_samples_alone)
+{
+    open_cohort(N, four_labels, 4);
+    const ds_badmixture fit = ds_badmixture_of(ui_model_result(&app.model, DS_BADMIXTURE, 2));
+    const ds_roles roles = ui_model_roles(&app.model);
+    ck_assert_uint_eq(roles.n_fitted, N - 1);
+    for (size_t j = 0; j < fit.k * fit.n_groups; j++) {
+        double product = 0;
+        for (size_t row = 0; row < N; row++)
+            if (roles.role[row] == DS_FITTED)
+                product += fit.q[row * fit.k + j % fit.k] * fit.residuals[row * fit.n_groups + j / fit.k];
+        ck_assert_double_eq_tol(product, 0, 1e-10);
+    }
 }
 
 TEST(donors_from_the_tree_have_its_names_and_colours)

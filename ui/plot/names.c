@@ -92,8 +92,18 @@ static size_t choose_head(const telling *self, size_t room)
     return fallback;
 }
 
+/* Clusters and ancestries are known by their number alone. NULL for other names. */
+static const char *number_of(const char *name)
+{
+    int at = 0, end = 0;
+    sscanf(name, name[0] == 'c' ? "cluster %n%*[0-9]%n" : "ancestry %n%*[0-9]%n", &at, &end);
+    return end && !name[end] ? name + at : NULL;
+}
+
 int ui_name_room(ui_names *names, const char *name)
 {
+    if (number_of(name))
+        return (int)strlen(number_of(name));
     const telling *self = telling_of(names, name);
     size_t room = LEAST_ROOM;
     while (room < self->length && room < LONGEST && !choose_head(self, room))
@@ -103,6 +113,10 @@ int ui_name_room(ui_names *names, const char *name)
 
 int ui_draw_name(ui_names *names, ui_grid *grid, ui_rect row, const char *name, ui_style style)
 {
+    const char *number = (int)strlen(name) > row.width ? number_of(name) : NULL;
+    const int indent = number ? ui_max(row.width - (int)strlen(number), 0) / 2 : 0;
+    if (number)
+        return indent + ui_grid_text(grid, row.x + indent, row.y, row.width, number, style);
     const size_t room = (size_t)ui_clamp(row.width, 0, LONGEST);
     const bool cut =
         room >= LEAST_ROOM && ui_text_width(grid, name) > row.width && strlen(name) > room;
