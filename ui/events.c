@@ -21,7 +21,8 @@ static void route_mouse(ui_app *app, ui_mouse mouse)
         for (int i = 0; wheel && i < WHEEL_ROWS; i++)
             ui_execute(app, mouse.action == UI_MOUSE_WHEEL_UP ? "scroll up" : "scroll down");
     } else if (app->model.scope && (starts || app->pointing)) {
-        if (starts && ui_is_split(app) && (mouse.x >= (app->width - ui_inspector_width(app)) / 2) != app->state.focus)
+        if (starts && ui_is_split(app) &&
+            (mouse.x >= (app->width - ui_inspector_width(app)) / 2) != app->state.focus)
             ui_execute(app, "focus");
         app->pointing = !wheel;
         /* A drag moves no sample, so the hits of its press still hold. */

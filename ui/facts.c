@@ -76,7 +76,9 @@ static void describe_numbers(const subject *self, const ui_variable *variable, u
             sum += value, n++, low = value < low ? value : low, high = value > high ? value : high;
     }
     const double size = fmax(-low, high);
-    const int decimals = size >= 10 ? 1 : size > 0 ? (int)ds_clamp(1 - floor(log10(size)), 3, 9) : 0;
+    const int decimals = size >= 10 ? 1
+                         : size > 0 ? (int)ds_clamp(1 - floor(log10(size)), 3, 9)
+                                    : 0;
     if (n == 0)
         ui_line_add(line, UI_FAINT, "missing");
     else

@@ -25,7 +25,8 @@ typedef struct {
     const int32_t *group;
     const uint8_t *role;
     double *q, *palettes;
-    double *solver; /* n x k: Q (Q'Q)^+ of the fitted rows; its transpose gives ancestral palettes */
+    double
+        *solver; /* n x k: Q (Q'Q)^+ of the fitted rows; its transpose gives ancestral palettes */
     double *normal, *singular, *own;
     double *ancestral, *residuals;
 } regression;
@@ -99,8 +100,9 @@ static bool regress(const regression *r, const ds_palettes *observed, const doub
     return true;
 }
 
-ds_status ds_badmixture_fit(const ds_result *palettes, const ds_ancestry *ancestry, const uint8_t *role,
-                            bool drift_correction, ds_task *task, ds_result *out)
+ds_status ds_badmixture_fit(const ds_result *palettes, const ds_ancestry *ancestry,
+                            const uint8_t *role, bool drift_correction, ds_task *task,
+                            ds_result *out)
 {
     const ds_palettes observed = ds_palettes_of(palettes);
     const size_t n = observed.n_samples, width = observed.n_groups, k = ancestry->k;
@@ -115,7 +117,8 @@ ds_status ds_badmixture_fit(const ds_result *palettes, const ds_ancestry *ancest
     regression r = {(int)n,
                     (int)width,
                     (int)k,
-                    observed.group, role,
+                    observed.group,
+                    role,
                     .q = DS_NEW(&arena, double, n *k),
                     .palettes = DS_NEW(&arena, double, n *width),
                     .solver = DS_NEW(&arena, double, n *k),

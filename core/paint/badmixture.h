@@ -17,7 +17,8 @@ ds_badmixture ds_badmixture_of(const ds_result *result);
 
 /* The ancestral palettes rest on the samples whose `role` is DS_FITTED, or on all if it is NULL.
  * Errors: DS_EUNSUPPORTED unless there are more donor groups than ancestries, DS_ENOMEM. */
-DS_MUST_CHECK ds_status ds_badmixture_fit(const ds_result *palettes, const ds_ancestry *ancestry, const uint8_t *role,
-                                          bool drift_correction, ds_task *task, ds_result *out);
+DS_MUST_CHECK ds_status ds_badmixture_fit(const ds_result *palettes, const ds_ancestry *ancestry,
+                                          const uint8_t *role, bool drift_correction, ds_task *task,
+                                          ds_result *out);
 
 #endif

@@ -404,7 +404,8 @@ static ds_status compute_badmixture(const ds_job *job)
         return DS_EUNSUPPORTED;
     const ds_ancestry ancestry = ds_ancestry_of(input(job, DS_ADMIXTURE));
     const ds_result *panel = ancestry.imported ? NULL : input(job, DS_PANEL);
-    return ds_badmixture_fit(input(job, DS_PALETTES), &ancestry, panel ? ds_roles_of(panel).role : NULL,
+    return ds_badmixture_fit(input(job, DS_PALETTES), &ancestry,
+                             panel ? ds_roles_of(panel).role : NULL,
                              job->scope->options.drift_correction, job->task, job->out);
 }
 

@@ -70,9 +70,9 @@ static void check_scenario(const char *scenario)
         &c->task);
     for (int rounds = 0; rounds <= 10; rounds += 10) {
         ds_result *result = cohort_result(c);
-        ASSERT_OK(
-            ds_badmixture_fit(palettes, &(ds_ancestry){n, K, .q = q}, NULL, rounds > 0, &c->task, result),
-            &c->task);
+        ASSERT_OK(ds_badmixture_fit(palettes, &(ds_ancestry){n, K, .q = q}, NULL, rounds > 0,
+                                    &c->task, result),
+                  &c->task);
         assert_table(ds_badmixture_of(result).ancestral, K, scenario, rounds, "palettes");
         assert_table(ds_badmixture_of(result).residuals, n, scenario, rounds, "residuals");
     }

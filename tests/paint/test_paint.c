@@ -61,14 +61,15 @@ TEST(a_group_with_unmodelled_drift_has_a_residual_of_its_own)
         q[i * K + ds_min(i % GROUPS, K - 1)] = 1;
     const ds_result *palettes = paint(c, GROUPS);
     ds_result *result = cohort_result(c);
-    ASSERT_OK(ds_badmixture_fit(palettes, &(ds_ancestry){N, K, .q = q}, NULL, false, &c->task, result),
-              &c->task);
+    ASSERT_OK(
+        ds_badmixture_fit(palettes, &(ds_ancestry){N, K, .q = q}, NULL, false, &c->task, result),
+        &c->task);
     const double *residuals = ds_badmixture_of(result).residuals;
     for (size_t i = 0; i + 1 < N; i++)
         ASSERT_NEAR(residuals[i * GROUPS + i % GROUPS], i % GROUPS < 2 ? 0 : 0.0125, 0.005);
     ck_assert(isnan(residuals[(N - 1) * GROUPS]));
-    ck_assert_int_eq(
-        ds_badmixture_fit(palettes, &(ds_ancestry){.k = GROUPS}, NULL, false, &c->task, cohort_result(c)),
-        DS_EUNSUPPORTED);
+    ck_assert_int_eq(ds_badmixture_fit(palettes, &(ds_ancestry){.k = GROUPS}, NULL, false, &c->task,
+                                       cohort_result(c)),
+                     DS_EUNSUPPORTED);
     cohort_free(c);
 }

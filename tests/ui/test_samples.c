@@ -204,7 +204,8 @@ TEST(ancestral_palettes_are_least_squares_for_the_fitted_samples_alone)
         double product = 0;
         for (size_t row = 0; row < N; row++)
             if (roles.role[row] == DS_FITTED)
-                product += fit.q[row * fit.k + j % fit.k] * fit.residuals[row * fit.n_groups + j / fit.k];
+                product +=
+                    fit.q[row * fit.k + j % fit.k] * fit.residuals[row * fit.n_groups + j / fit.k];
         ck_assert_double_eq_tol(product, 0, 1e-10);
     }
 }
