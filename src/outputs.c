@@ -42,6 +42,7 @@ const cli_output cli_outputs[CLI_N_OUTPUTS] = {
      .files = {{"badmixture.K.residuals.tsv", .write = ds_write_residuals},
                {"badmixture.K.palettes.tsv", .write = ds_write_ancestral_palettes}}},
     {"fst", DS_FST, .by_default = true, .files = {{"fst.tsv", .write = ds_write_fst}}},
+    [CLI_REPORT] = {"report", DS_QC, .by_default = true, .files = {{.name = "report.html"}}},
 };
 
 const char *cli_output_name(size_t index)

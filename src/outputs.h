@@ -18,7 +18,10 @@ typedef struct {
     cli_file files[7]; /* end at one without a name */
 } cli_output;
 
-enum { CLI_N_OUTPUTS = 9 };
+enum {
+    CLI_N_OUTPUTS = 10,
+    CLI_REPORT = CLI_N_OUTPUTS - 1 /* is no table, and tells of the rest */
+};
 extern const cli_output cli_outputs[CLI_N_OUTPUTS];
 
 const char *cli_output_name(size_t index); /* NULL past the last */

@@ -5,6 +5,7 @@
 #include "src/outputs.h"
 #include "src/process.h"
 #include "src/run_record.h"
+#include "ui/report/report.h"
 
 static const char SAMPLES_FILE[] = "samples.tsv";
 
@@ -69,7 +70,8 @@ static ds_status start_analyses(job *run, ds_task *task)
     for (size_t i = 0; i < CLI_N_OUTPUTS; i++) {
         const cli_output *output = &cli_outputs[i];
         const ds_range range = range_of(run, output);
-        if (!is_chosen(run, i))
+        const bool for_report = output->by_default && run->call->only == 1U << CLI_REPORT;
+        if (!is_chosen(run, i) && !for_report)
             continue;
         for (size_t k = range.low; k <= range.high; k++)
             requests[n++] = (ds_request){.analysis = output->analysis, .k = k};
@@ -197,6 +199,14 @@ static ds_status write_output(job *run, const cli_output *output, ds_task *task)
     return status;
 }
 
+static ds_status write_report(job *run, ds_task *task)
+{
+    ds_writer writer = {0};
+    DS_TRY(begin_file(run, cli_outputs[CLI_REPORT].files[0].name, &writer, task));
+    ui_report_write(run->batch.study, run->batch.scope, &writer.text);
+    return end_file(run, &writer, 0, task);
+}
+
 static ds_status analyse_and_write(job *run, ds_task *task)
 {
     DS_TRY(prepare_folder(run, task));
@@ -212,7 +222,8 @@ static ds_status analyse_and_write(job *run, ds_task *task)
     DS_TRY(write_samples(run, task));
     for (size_t i = 0; i < CLI_N_OUTPUTS; i++)
         if (is_chosen(run, i))
-            DS_TRY(write_output(run, &cli_outputs[i], task));
+            DS_TRY(i == CLI_REPORT ? write_report(run, task)
+                                   : write_output(run, &cli_outputs[i], task));
     DS_TRY(ds_task_progress(task, 1));
     DS_TRY(ds_bundle_commit(run->bundle, run->record, cli_run_still_valid, task));
     if (run->failed.length)

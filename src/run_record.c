@@ -2,6 +2,9 @@
 
 #include "core/base/pool.h"
 #include "core/kernels/kernels.h"
+#include "core/paint/paint.h"
+#include "core/qc/prune.h"
+#include "core/qc/qc.h"
 #include "core/report/record.h"
 #include "src/console.h"
 
@@ -30,11 +33,12 @@ json_t *cli_run_record(const cli_call *call, const cli_batch *batch)
     const ds_dataset *data = batch->scope->data;
     const size_t threads = call->config.threads ? call->config.threads : ds_available_threads();
     json_t *record = cli_record(call);
-    json_t *more = json_pack(
-        "{so so sI sI sI ss s{} s[] s[] s[]}", "options", ds_json_options(&batch->scope->options),
-        "inputs", inputs_of(call, data), "samples", (json_int_t)batch->scope->n_samples, "markers",
-        (json_int_t)data->markers.n, "threads", (json_int_t)threads, "kernels",
-        ds_kernels_best()->name, "seconds", "computed", "notes", "not_done");
+    json_t *more = json_pack("{so so sI sI sI ss s{} s{} s[] s[] s[]}", "options",
+                             ds_json_options(&batch->scope->options), "inputs",
+                             inputs_of(call, data), "samples", (json_int_t)batch->scope->n_samples,
+                             "markers", (json_int_t)data->markers.n, "threads", (json_int_t)threads,
+                             "kernels", ds_kernels_best()->name, "thresholds", "seconds",
+                             "computed", "notes", "not_done");
     if (json_object_update_new(record, more) == 0)
         return record;
     json_decref(record);
@@ -42,7 +46,7 @@ json_t *cli_run_record(const cli_call *call, const cli_batch *batch)
 }
 
 typedef struct {
-    json_t *seconds;
+    json_t *seconds, *thresholds;
     bool computed[DS_N_ANALYSES]; /* and not all taken from the cache */
     ds_names notes;
 } tally;
@@ -53,20 +57,50 @@ static void add_seconds(json_t *totals, const char *name, double seconds)
     json_object_set_new(totals, name, json_real(round(seconds * 1e4) / 1e4));
 }
 
+/* JSON has no NaN, so one that was not applied is left out. */
+static void add_threshold(json_t *thresholds, const char *name, double value)
+{
+    if (!isnan(value))
+        json_object_set_new(thresholds, name, json_real(value));
+}
+
+static void add_thresholds(json_t *thresholds, ds_analysis analysis, const ds_result *result)
+{
+    if (analysis == DS_QC) {
+        const ds_qc_rules used = ds_qc_of(result).used;
+        add_threshold(thresholds, "sample-call-rate", used.sample_call_rate);
+        add_threshold(thresholds, "marker-call-rate", used.marker_call_rate);
+        add_threshold(thresholds, "maf", used.maf);
+    } else if (analysis == DS_PRUNE) {
+        add_threshold(thresholds, "ld-r2", ds_pruned_of(result).r2);
+        add_threshold(thresholds, "thin-bp", ds_pruned_of(result).gap);
+    } else if (analysis == DS_PALETTES) {
+        add_threshold(thresholds, "mu", ds_palettes_of(result).mu);
+    }
+}
+
 static void visit(void *context, ds_request request, const ds_answer *answer)
 {
     tally *sums = context;
     const ds_analysis analysis = request.analysis == DS_FIT ? DS_ADMIXTURE : request.analysis;
     add_seconds(sums->seconds, ds_analysis_name(analysis), answer->seconds);
+    add_thresholds(sums->thresholds, analysis, answer->result);
     sums->computed[analysis] |= !answer->cached;
     cli_print_notes(ds_result_text(answer->result, "notes"), &sums->notes);
 }
 
 void cli_run_record_finish(json_t *record, const cli_batch *batch)
 {
-    tally sums = {.seconds = json_object_get(record, "seconds")};
+    tally sums = {.seconds = json_object_get(record, "seconds"),
+                  .thresholds = json_object_get(record, "thresholds")};
     add_seconds(sums.seconds, "reading", batch->reading_seconds);
     ds_study_each_done(batch->study, visit, &sums);
+    /* In a drill-down, the QC of all the samples was visited too. */
+    const ds_answer own =
+        ds_study_peek(batch->study, batch->scope, (ds_request){.analysis = DS_QC});
+    if (own.result)
+        add_thresholds(sums.thresholds, DS_QC, own.result);
+    ds_result_release(own.result);
     for (ds_analysis analysis = 0; analysis < DS_N_ANALYSES; analysis++)
         if (sums.computed[analysis])
             json_array_append_new(json_object_get(record, "computed"),

@@ -10,17 +10,22 @@ static bool has_light_paper(void)
     return paper && (strcmp(paper, ";7") == 0 || strcmp(paper, ";15") == 0);
 }
 
+static ui_state starting_state(const ds_options *options)
+{
+    const size_t k = (options->k.low + options->k.high) / 2;
+    return (ui_state){.options = *options,
+                      .cursor = -1,
+                      .donor = -1,
+                      .k = k,
+                      .n_clusters = k,
+                      .pc_y = 1,
+                      .light = has_light_paper()};
+}
+
 ds_status ui_app_open(ui_app *app, const ds_source *source, const ds_study_config *config,
                       const ds_options *options, ds_task *task)
 {
-    const size_t k = (options->k.low + options->k.high) / 2;
-    app->state = (ui_state){.options = *options,
-                            .cursor = -1,
-                            .donor = -1,
-                            .k = k,
-                            .n_clusters = k,
-                            .pc_y = 1,
-                            .light = has_light_paper()};
+    app->state = starting_state(options);
     app->fresh = app->state;
     app->source = source;
     return ds_study_open(source, config, task, &app->study);
@@ -150,4 +155,11 @@ ds_status ui_app_settle(ui_app *app, ds_task *task)
         DS_TRY(ui_app_update(app, task));
     }
     return DS_OK;
+}
+
+ui_state ui_first_state(const ds_scope *scope)
+{
+    ui_state state = starting_state(&scope->options);
+    suit(&(const ui_app){.printing = true}, scope->data, &state);
+    return state;
 }

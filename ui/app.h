@@ -53,6 +53,9 @@ DS_MUST_CHECK ds_status ui_app_open(ui_app *app, const ds_source *source,
                                     ds_task *task);
 void ui_app_close(ui_app *app);
 
+/* What the explorer would start with, for drawing a scope without an app. */
+ui_state ui_first_state(const ds_scope *scope);
+
 void ui_app_set_display(ui_app *app, int width, int height, ui_theme theme);
 static inline void ui_app_changed(ui_app *app)
 {

@@ -20,6 +20,7 @@ typedef struct {
     const int32_t *group;  /* each sample's own donor group, or -1 */
     const uint32_t *order; /* the groups with similar ones together, for display */
     bool from_tree;        /* the groups are clusters of the tree, not labels */
+    double mu;             /* the miscopying rate; NaN for imported counts */
     const char *names;     /* read with ds_palettes_name */
     size_t name_size;
 } ds_palettes;

@@ -23,6 +23,7 @@ ds_palettes ds_palettes_of(const ds_result *result)
                          .share = share.cells,
                          .group = ds_result_table(result, "group").cells,
                          .order = ds_result_table(result, "group_order").cells,
+                         .mu = ds_result_number(result, "mu"),
                          .from_tree = ds_result_number(result, "from_tree") > 0,
                          .names = names.cells,
                          .name_size = names.cols};

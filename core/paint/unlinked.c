@@ -232,6 +232,7 @@ static ds_status paint_groups(painter *p, const ds_roles *roles, const ds_donors
             chunks[p->rows[i] * width + g] = enrichment(p, i, g) * (double)(sizes[g] - 1);
     }
     copy_twins(roles, width, chunks);
+    ds_result_set_number(out, "mu", p->mu);
     return ds_palettes_add(out, chunks, roles->n_samples, &donors, task);
 }
 

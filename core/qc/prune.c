@@ -13,7 +13,8 @@ static const double USUAL_R2 = 0.2;
 ds_pruned ds_pruned_of(const ds_result *result)
 {
     const ds_table markers = ds_result_table(result, "markers");
-    return (ds_pruned){markers.rows, markers.cells};
+    return (ds_pruned){markers.rows, markers.cells, ds_result_number(result, "r2"),
+                       ds_result_number(result, "gap")};
 }
 
 void ds_pruned_add(ds_result *out, const uint32_t *markers, size_t n_markers)
@@ -121,13 +122,15 @@ static size_t thin(const pruning *p, int64_t gap)
     return n_kept;
 }
 
-static void prune_by_distance(const pruning *p, ds_task *task)
+/* Returns the gap. */
+static int64_t prune_by_distance(const pruning *p, ds_task *task)
 {
     int64_t gap = WIDEST_GAP;
     while (thin(p, gap) < ds_min(ENOUGH_MARKERS, p->view.n_markers / 10) && gap > NARROWEST_GAP)
         gap /= 10;
     ds_note(task, "%zu samples are too few to measure LD, so markers are thinned to one in %d kb.",
             p->view.n_samples, (int)(gap / 1000));
+    return gap;
 }
 
 ds_status ds_prune(const ds_view *view, const ds_markers *markers, const float *frequency,
@@ -138,12 +141,14 @@ ds_status ds_prune(const ds_view *view, const ds_markers *markers, const float *
                  isnan(r2) ? USUAL_R2 : r2, .kept = DS_NEW(&arena, uint8_t, markers->n)};
     uint32_t *list = DS_NEW(&arena, uint32_t, view->n_markers);
     ds_status status = DS_OK;
-    if (arena.failed)
+    if (arena.failed) {
         status = ds_no_memory(task, "pruning");
-    else if (isnan(r2) && view->n_samples < FEWEST_SAMPLES)
-        prune_by_distance(&p, task);
-    else
+    } else if (isnan(r2) && view->n_samples < FEWEST_SAMPLES) {
+        ds_result_set_number(out, "gap", (double)prune_by_distance(&p, task));
+    } else {
+        ds_result_set_number(out, "r2", p.threshold);
         status = prune_by_r2(&p, &arena, task);
+    }
     if (status == DS_OK) {
         size_t n_kept = 0;
         for (size_t j = 0; j < markers->n; j++)

@@ -9,6 +9,7 @@
 typedef struct {
     size_t n_markers;
     const uint32_t *markers; /* ascending indices into the data set */
+    double r2, gap;          /* the threshold or, in thinning, the base pairs; NaN if not used */
 } ds_pruned;
 
 ds_pruned ds_pruned_of(const ds_result *result);

@@ -29,7 +29,11 @@ ds_qc ds_qc_of(const ds_result *result)
     const ds_table call_rate = ds_result_table(result, "call_rate");
     const ds_table frequency = ds_result_table(result, "frequency");
     const ds_table passed = ds_result_table(result, "passed");
-    return (ds_qc){.n_samples = call_rate.rows,
+    const ds_qc_rules used = {
+        ds_result_number(result, "keep_all") == 1, ds_result_number(result, "least_sample_rate"),
+        ds_result_number(result, "least_marker_rate"), ds_result_number(result, "least_maf")};
+    return (ds_qc){.used = used,
+                   .n_samples = call_rate.rows,
                    .n_markers = frequency.rows,
                    .n_passed = passed.rows,
                    .missing_calls = ds_result_number(result, "missing_calls"),
@@ -55,6 +59,7 @@ typedef struct {
     uint8_t *marker_status;
     uint32_t *passed;
     size_t n_passed;
+    ds_qc_rules used;
 } control;
 
 static double describe_samples(const control *c)
@@ -96,7 +101,7 @@ static bool is_pseudo_haploid(const control *c, size_t i)
 
 /* Projects pseudo-haploids unless `with_haploids`, and the poorly called among the rest. Returns
  * the number left to fit. */
-static size_t assign_roles(const control *c, bool with_haploids)
+static size_t assign_roles(control *c, bool with_haploids)
 {
     const size_t n = c->view->n_samples;
     size_t n_left = 0;
@@ -114,6 +119,7 @@ static size_t assign_roles(const control *c, bool with_haploids)
             fmin(POOR_SHARE * ds_quantile(c->scratch, n_left, 0.75),
                  ds_quantile(c->scratch, n_left, fmax(0, 1 - (fewest - 0.5) / (double)n_left)));
     }
+    c->used.sample_call_rate = threshold;
     for (size_t i = 0; i < n; i++) {
         if (c->role[i] == DS_FITTED && c->call_rate[i] < threshold) {
             c->role[i] = DS_LOW_CALL_RATE;
@@ -123,7 +129,7 @@ static size_t assign_roles(const control *c, bool with_haploids)
     return n_left;
 }
 
-static void choose_samples(const control *c)
+static void choose_samples(control *c)
 {
     const size_t n = c->view->n_samples;
     size_t n_haploid = 0, with_role[DS_NO_CALLS + 1] = {0};
@@ -159,8 +165,7 @@ static ds_marker_status judge_marker(const control *c, size_t j, double min_call
     if (minor == 0)
         return DS_MARKER_MONOMORPHIC;
     /* An allele seen once says nothing about who is like whom. */
-    const bool rare =
-        minor / alleles.total < (automatic ? USUAL_MAF : c->rules->maf) || (automatic && minor < 2);
+    const bool rare = minor / alleles.total < c->used.maf || (automatic && minor < 2);
     return rare ? DS_MARKER_RARE : DS_MARKER_PASSED;
 }
 
@@ -178,6 +183,8 @@ static void choose_markers(control *c, size_t n_fitted)
     double min_call_rate = c->rules->marker_call_rate;
     if (isnan(min_call_rate))
         min_call_rate = fmin(USUAL_MARKER_CALL_RATE, ds_quantile(spare, m, 0.25));
+    c->used.marker_call_rate = min_call_rate;
+    c->used.maf = isnan(c->rules->maf) ? USUAL_MAF : c->rules->maf;
     size_t with_status[DS_MARKER_RARE + 1] = {0};
     for (size_t j = 0; j < m; j++) {
         c->marker_status[j] = (uint8_t)judge_marker(c, j, min_call_rate);
@@ -214,6 +221,11 @@ static ds_status run(control *c, ds_result *out)
     ds_task_span(c->task, 0.5, 1);
     DS_TRY(ds_count_markers(c->view, c->group, 2, c->task, c->counts));
     choose_markers(c, n_fitted);
+    const ds_qc_rules used = c->rules->keep_all ? (ds_qc_rules){true, NAN, NAN, NAN} : c->used;
+    ds_result_set_number(out, "keep_all", used.keep_all);
+    ds_result_set_number(out, "least_sample_rate", used.sample_call_rate);
+    ds_result_set_number(out, "least_marker_rate", used.marker_call_rate);
+    ds_result_set_number(out, "least_maf", used.maf);
     ds_result_copy(out, "passed", DS_U32, c->n_passed, 1, c->passed);
     return DS_OK;
 }

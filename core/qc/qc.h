@@ -15,8 +15,15 @@ typedef enum {
 
 const char *ds_marker_status_name(ds_marker_status status); /* "passed", "low_call_rate" */
 
+/* A threshold that is NaN is chosen to suit the data. */
+typedef struct {
+    bool keep_all;
+    double sample_call_rate, marker_call_rate, maf;
+} ds_qc_rules;
+
 typedef struct {
     size_t n_samples, n_markers, n_passed;
+    ds_qc_rules used; /* as chosen; with `keep_all`, NaN */
     double missing_calls;
     const double *call_rate;      /* by sample, over all markers */
     const double *heterozygosity; /* share of its calls; NaN without calls */
@@ -29,12 +36,6 @@ typedef struct {
 } ds_qc;
 
 ds_qc ds_qc_of(const ds_result *result);
-
-/* A threshold that is NaN is chosen to suit the data. */
-typedef struct {
-    bool keep_all;
-    double sample_call_rate, marker_call_rate, maf;
-} ds_qc_rules;
 
 /* Fills `out` with the tables of ds_qc and ds_roles. Errors: DS_ENOMEM, DS_ECANCELLED. */
 DS_MUST_CHECK ds_status ds_qc_run(const ds_view *view, const ds_qc_rules *rules, ds_task *task,

@@ -423,8 +423,8 @@ static ds_status compute_fst(const ds_job *job)
 }
 
 const ds_analysis_row ds_analyses[DS_N_ANALYSES] = {
-    [DS_QC] = {"qc", "QC", 1, "no-qc sample-call-rate marker-call-rate maf", .compute = compute_qc},
-    [DS_PRUNE] = {"prune", "pruning", 1, "no-qc ld-r2", .list_inputs = on_parent,
+    [DS_QC] = {"qc", "QC", 2, "no-qc sample-call-rate marker-call-rate maf", .compute = compute_qc},
+    [DS_PRUNE] = {"prune", "pruning", 2, "no-qc ld-r2", .list_inputs = on_parent,
                   .compute = compute_pruning},
     [DS_KINSHIP] = {"kinship", "kinship", 1, "", .list_inputs = on_qc, .compute = compute_kinship},
     [DS_PANEL] = {"panel", "kinship", 2, "", .list_inputs = on_kinship, .compute = compute_panel},

@@ -61,7 +61,7 @@ TEST(runs_without_genotypes_are_aligned_and_the_commonest_mode_is_written)
     ASSERT_HAS(run.err, "no run at K=3 was imported");
     const test_path names = list_folder(out.text);
     ck_assert_str_eq(names.text, "admixture.2.Q admixture.2.tsv admixture.4.Q admixture.4.tsv "
-                                 "admixture.tsv run.json samples.tsv ");
+                                 "admixture.tsv report.html run.json samples.tsv ");
     assert_written("admixture.tsv", "2\t1\tNA\tNA\t2\tNA\tfalse\todd\n");
     assert_written("admixture.2.Q", "0.900000 0.100000\n0.800000 0.200000\n");
     assert_written("admixture.4.Q", "0.900000 0.000000 0.100000 0.000000\n");

@@ -231,7 +231,7 @@ TEST(results_do_not_depend_on_the_threads)
         ASSERT_ENDS(ANALYSE("--k", "2-3", "--no-cache", "--threads", i ? "3" : "1"), 0, "");
         records[i] = json_loads(result("run.json"), 0, NULL);
     }
-    ck_assert_uint_eq(json_object_size(json_object_get(records[0], "files")), 18);
+    ck_assert_uint_eq(json_object_size(json_object_get(records[0], "files")), 19);
     ck_assert(
         json_equal(json_object_get(records[0], "files"), json_object_get(records[1], "files")));
     json_decref(records[0]);

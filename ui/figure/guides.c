@@ -60,8 +60,11 @@ void ui_paper_y_axis(ui_paper *paper, const ui_axis *axis, ui_box plot)
         ui_paper_stroke(paper, UI_INK, 0.5);
         ui_paper_text(paper, plot.x - TICK - 1.5, y, spell(&ticks[i], "").text, type);
     }
+    char title[160];
+    snprintf(title, sizeof title, "%.128s%s", axis->title ? axis->title : "",
+             axis->logarithmic ? " (log scale)" : "");
     ui_paper_text(paper, plot.x - ui_paper_y_axis_room(paper, axis, plot.height) + 4,
-                  plot.y + plot.height / 2, axis->title ? axis->title : "",
+                  plot.y + plot.height / 2, title,
                   (ui_type){.size = 8, .anchor = 0.5, .room = plot.height, .upward = true});
 }
 
@@ -94,6 +97,8 @@ void ui_paper_symbol(ui_paper *paper, double x, double y, ui_symbol symbol)
     const uint32_t rgb = ui_paper_blend(ui_paper_rgb(symbol.color), UI_WHITE, symbol.fading);
     trace_shape(paper->cr, x, y, symbol.radius, symbol.color);
     if (symbol.open) {
+        cairo_set_source_rgba(paper->cr, 1, 1, 1, 0.8);
+        cairo_fill_preserve(paper->cr);
         ui_paper_stroke(paper, rgb, 0.3 * symbol.radius);
     } else {
         ui_paper_ink(paper, rgb);

@@ -16,7 +16,16 @@ static void add(ui_paper_legend *legend, ui_key key, ui_symbol symbol)
     legend->entries[legend->n_entries++] = (entry){.key = key, .symbol = symbol};
 }
 
-static void list_entries(const ui_scene *scene, ui_paper_legend *legend)
+/* A strip of groups needs a legend on paper, where no cursor can name its colours. */
+static ui_matrix keys_of(const ui_scene *scene)
+{
+    const ui_mark *last = scene->panels[scene->n_panels - 1]->marks;
+    if (scene->n_keys == 0 && last && last->kind == UI_BARS && last->columns.matrix.levels)
+        return last->columns.matrix;
+    return (ui_matrix){.n_series = scene->n_keys, .series = scene->keys};
+}
+
+static void list_entries(const ui_scene *scene, const ui_matrix *keys, ui_paper_legend *legend)
 {
     const double radius = scene->samples.order ? 0 : 2.3;
     const ui_points *points = NULL;
@@ -34,16 +43,16 @@ static void list_entries(const ui_scene *scene, ui_paper_legend *legend)
         add(legend, (ui_key){"selected", UI_MUTED, n_selected},
             (ui_symbol){.radius = 2, .ringed = true});
     if (n_projected)
-        add(legend, (ui_key){"open: projected", UI_MUTED, n_projected},
+        add(legend, (ui_key){"projected", UI_MUTED, n_projected},
             (ui_symbol){.radius = radius, .open = true});
     if (scene->bar.title && scene->bar.n_missing)
         add(legend, (ui_key){"no value", UI_MUTED, scene->bar.n_missing},
             (ui_symbol){.radius = radius});
     const size_t n_meanings = legend->n_entries;
-    for (size_t i = 0; !scene->bar.title && i < scene->n_keys; i++) {
+    for (size_t i = 0; !scene->bar.title && i < keys->n_series; i++) {
         const ui_visibility visibility = ui_visibility_of(scene->visibility, i);
         if (visibility != UI_HIDDEN)
-            add(legend, scene->keys[i],
+            add(legend, keys->series[i],
                 (ui_symbol){.radius = radius, .fading = visibility == UI_DIMMED ? 0.8 : 0});
     }
     legend->n_meanings = n_meanings;
@@ -53,22 +62,23 @@ static ui_digits count_of(const entry *item)
 {
     ui_digits digits = {""};
     if (item->key.count)
-        snprintf(digits.text, sizeof digits.text, "%s", ds_count(item->key.count).text);
+        snprintf(digits.text, sizeof digits.text, "(%s)", ds_count(item->key.count).text);
     return digits;
 }
 
 ui_paper_legend ui_paper_plan_legend(ui_paper *paper, const ui_scene *scene, double width,
                                      double height)
 {
-    ui_paper_legend legend = {.entries = DS_NEW(&paper->arena, entry, scene->n_keys + 3)};
+    const ui_matrix keys = keys_of(scene);
+    ui_paper_legend legend = {.entries = DS_NEW(&paper->arena, entry, keys.n_series + 3)};
     if (legend.entries)
-        list_entries(scene, &legend);
+        list_entries(scene, &keys, &legend);
     if (legend.n_entries == 0)
         return legend;
     const ui_type type = {.size = SIZE, .room = WIDEST_NAME};
     double widest = 0;
     for (const entry *item = legend.entries; item < legend.entries + legend.n_entries; item++)
-        widest = fmax(widest, ui_paper_measure(paper, item->key.name, type) + 3 +
+        widest = fmax(widest, ui_paper_measure(paper, item->key.name, type) + 2 +
                                   ui_paper_measure(paper, count_of(item).text, type));
     legend.column_width = fmin(SYMBOL_ROOM + widest + GAP, width + GAP);
     const size_t fitting = (size_t)fmax(1, (width + GAP) / legend.column_width);
@@ -88,11 +98,11 @@ static void draw_entry(ui_paper *paper, const entry *item, double x, double y, d
         ui_paper_fill(paper, (ui_box){x + 0.5, y - 3, 6, 6}, ui_paper_rgb(item->key.color));
     const ui_type grey = {.size = SIZE, .rgb = UI_GREY_INK};
     const ui_digits count = count_of(item);
-    const double room = width - SYMBOL_ROOM - 3 - ui_paper_measure(paper, count.text, grey);
+    const double room = width - SYMBOL_ROOM - 2 - ui_paper_measure(paper, count.text, grey);
     x += SYMBOL_ROOM;
     x += ui_paper_text(paper, x, y, item->key.name,
                        (ui_type){.size = SIZE, .room = ds_clamp(room, 1, WIDEST_NAME)});
-    ui_paper_text(paper, x + 3, y, count.text, grey);
+    ui_paper_text(paper, x + 2, y, count.text, grey);
 }
 
 /* The meanings of symbols are the last to lose their place, but are shown after the keys. */

@@ -91,15 +91,18 @@ static void add_number(ds_text *svg, const char *before, double value)
 static void add_element(ui_paper *paper, double x, double y, ui_type type)
 {
     ds_text *svg = &paper->svg_text;
+    const char *text = ds_text_string(&paper->plain);
+    const bool spaced = *text == ' ' || strstr(text, "  ");
     add_number(svg, type.upward ? "<text transform=\"translate(" : "<text x=\"", x);
     add_number(svg, type.upward ? " " : "\" y=\"", y);
     add_number(svg, type.upward ? ") rotate(-90)\" font-size=\"" : "\" font-size=\"", type.size);
-    ds_text_printf(svg, "\" fill=\"#%06x\"%s%s>", type.rgb,
+    ds_text_printf(svg, "\" fill=\"#%06x\"%s%s%s>", type.rgb,
+                   spaced ? " xml:space=\"preserve\"" : "",
                    type.bold ? " font-weight=\"bold\"" : "",
                    type.anchor == 0   ? ""
                    : type.anchor == 1 ? " text-anchor=\"end\""
                                       : " text-anchor=\"middle\"");
-    ds_append_markup(svg, ds_text_string(&paper->plain));
+    ds_append_markup(svg, text);
     ds_text_printf(svg, "</text>\n");
 }
 

@@ -106,11 +106,10 @@ static void add_svg_text(ui_paper *paper)
     const char *last_tag = memrchr(ds_text_string(out), '<', out->length);
     if (last_tag)
         out->length = (size_t)(last_tag - out->bytes);
-    ds_text_printf(
-        out,
-        "<g font-family=\"Arial,Helvetica,'Liberation Sans',sans-serif\" "
-        "text-rendering=\"geometricPrecision\" xml:space=\"preserve\">\n%s</g>\n</svg>\n",
-        ds_text_string(&paper->svg_text));
+    ds_text_printf(out,
+                   "<g font-family=\"Arial,Helvetica,'Liberation Sans',sans-serif\" "
+                   "text-rendering=\"geometricPrecision\">\n%s</g>\n</svg>\n",
+                   ds_text_string(&paper->svg_text));
 }
 
 ds_status ui_paper_finish(ui_paper *paper, ds_task *task)
@@ -225,13 +224,24 @@ uint32_t ui_paper_text_rgb(ui_color color)
     return luma > 115 ? ui_paper_blend(0, rgb, 115 / luma) : rgb;
 }
 
+/* Heatmaps keep the screen's hues, but run evenly from the white of the paper. */
 uint32_t ui_paper_scale_rgb(const ui_scale *scale, double value)
 {
+    static const uint32_t diverging[] = {0x0b3268, 0x3f86c0, 0xb3d3e8, 0xffffff,
+                                         0xfbcca8, 0xe0703c, 0x7d0f14};
+    static const uint32_t sequential[] = {0xffffff, 0xd6d3ec, 0x9d94cc, 0x6b4fa3, 0x350a69};
+    uint32_t steps[UI_SCALE_STEPS];
+    const uint32_t *ramp = scale->family == UI_DIVERGING    ? diverging
+                           : scale->family == UI_SEQUENTIAL ? sequential
+                                                            : steps;
+    const size_t n = ramp == diverging    ? DS_COUNT(diverging)
+                     : ramp == sequential ? DS_COUNT(sequential)
+                                          : UI_SCALE_STEPS;
+    for (size_t i = 0; i < UI_SCALE_STEPS; i++)
+        steps[i] = ui_paper_rgb(ui_color_of(scale->family, i));
     const double span = scale->high - scale->low;
-    const double step =
-        (span > 0 ? ds_clamp((value - scale->low) / span, 0, 1) : 0.5) * (UI_SCALE_STEPS - 1);
-    const size_t below = ds_min((size_t)step, UI_SCALE_STEPS - 2);
-    return ui_paper_blend(ui_paper_rgb(ui_color_of(scale->family, below)),
-                          ui_paper_rgb(ui_color_of(scale->family, below + 1)),
-                          step - (double)below);
+    const double along =
+        (span > 0 ? ds_clamp((value - scale->low) / span, 0, 1) : 0.5) * (double)(n - 1);
+    const size_t below = ds_min((size_t)along, n - 2);
+    return ui_paper_blend(ramp[below], ramp[below + 1], along - (double)below);
 }
