@@ -22,14 +22,16 @@ static size_t find_pieces(const ui_sample_axis *axis, ui_positions shown, piece 
 }
 
 /* Each column in turn goes to the piece whose columns are most crowded, so that all have one
- * before any has two. If they are too many for that, the largest are served. */
+ * before any has two. If they are too many for that, the largest are served, and equal ones
+ * from all along the axis. */
 static void share_columns(piece *pieces, size_t n, int columns)
 {
     for (; columns > 0; columns--) {
         size_t best = 0;
         double worst = -1;
         for (size_t i = 0; i < n; i++) {
-            const double width = pieces[i].width ? pieces[i].width + 0.3 : 1e-9;
+            const double width = pieces[i].width ? pieces[i].width + 0.3
+                                                 : 1e-9 + 1e-26 * (uint32_t)(i * 2654435761U);
             if ((double)pieces[i].count / width > worst) {
                 worst = (double)pieces[i].count / width;
                 best = i;

@@ -180,6 +180,7 @@ void ui_draw_series_names(ui_canvas *canvas, const ui_columns *cells, ui_rect ma
     const bool crowded = m > (size_t)margin.height;
     /* Two series in a row are named side by side, the upper first. */
     const bool paired = crowded && m == n_bands && margin.width >= 7;
+    int named_y = -1;
     for (size_t place = 0; place < m; place++) {
         const size_t series = ui_matrix_series(matrix, place);
         const size_t band = ((2 * place + 1) * n_bands - 1) / (2 * m);
@@ -192,7 +193,13 @@ void ui_draw_series_names(ui_canvas *canvas, const ui_columns *cells, ui_rect ma
         const ui_key *key = &matrix->series[series];
         const int spare = ui_max(room.width - ui_text_width(canvas->grid, key->name), 0);
         room.x += spare, room.width -= spare;
-        if (picked || paired || !crowded)
+        /* Of many in a row, the first is named. */
+        const bool leads = room.y != named_y && margin.width >= 10;
+        if (picked && crowded && !paired)
+            ui_grid_fill(canvas->grid, (ui_rect){margin.x, room.y, margin.width, 1}, ' ',
+                         ui_ink(UI_PLAIN));
+        named_y = room.y;
+        if (picked || paired || !crowded || leads)
             ui_draw_name(canvas->names, canvas->grid, room, key->name,
                          (ui_style){.ink = key->color, .reverse = picked});
     }

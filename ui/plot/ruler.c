@@ -85,6 +85,10 @@ static void draw_names(ui_canvas *canvas, const ui_bins *bins, ui_rect area)
     int room = NAME_ROOM;
     while (room > 4 && place_names(canvas, bins, area, room, false))
         room--;
+    /* If many go unnamed anyway, a few whole names say more than many stubs. */
+    if (4 * place_names(canvas, bins, area, room, false) >
+        ds_min(canvas->scene->samples.n_groups, bins->n))
+        room = NAME_ROOM + NAME_ROOM / 2;
     place_names(canvas, bins, area, room, true);
 }
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MANY_LABELS = 26 };
+enum { MANY_LABELS = 26, HEAP_WIDTH = 9, HEAP_HEIGHT = 5, HEAP_CELLS = HEAP_WIDTH * HEAP_HEIGHT };
 
 typedef struct {
     uint32_t count, n_projected;
@@ -205,7 +205,10 @@ static void draw_points(plot *self, const ui_panel *panel, const ui_points *poin
                             ui_ink(UI_FAINT));
             if (cell->count == 0)
                 continue;
-            const ui_color color = points->keys[cell->level].color;
+            /* A solid shade in the colour of a small minority would overstate it. */
+            const bool motley = 4 * cell->most < cell->count && self->shades.n &&
+                                cell->count >= self->shades.from[0];
+            const ui_color color = motley ? UI_MUTED : points->keys[cell->level].color;
             ui_grid_put(self->canvas->grid, x, y, cell_symbol(self, x, y, color), ui_ink(color));
         }
     }
@@ -235,12 +238,18 @@ static bool is_free(const plot *self, int x, int y, int width)
     return true;
 }
 
+static tally *heap_cell(const plot *self, int x, int y, int i)
+{
+    return tally_at(self, x + i % HEAP_WIDTH - HEAP_WIDTH / 2,
+                    y + i / HEAP_WIDTH - HEAP_HEIGHT / 2);
+}
+
 /* The other groups centred about a cell. *named tells whether one of them has its label. */
 static uint32_t labels_around(const plot *self, int x, int y, bool *named)
 {
     uint32_t count = 0;
-    for (int i = 0; i < 7 * 3; i++) {
-        const tally *cell = tally_at(self, x + i % 7 - 3, y + i / 7 - 1);
+    for (int i = 0; i < HEAP_CELLS; i++) {
+        const tally *cell = heap_cell(self, x, y, i);
         count += cell ? cell->n_labels : 0;
         *named |= cell && cell->named;
     }
@@ -294,6 +303,9 @@ static void draw_label(plot *self, const ui_label *label)
         return;
     self->n_labels++;
     tally_at(self, x, y)->named = true;
+    for (int i = 0; i < HEAP_CELLS; i++)
+        if (heap_cell(self, x, y, i))
+            heap_cell(self, x, y, i)->n_labels = 0;
     ui_grid_text(grid, best.x + room, best.y, more, others, ui_ink(UI_MUTED));
     for (int i = 0; i < best.width; i++)
         tally_at(self, best.x + i, best.y)->taken = true;
