@@ -263,7 +263,7 @@ static const ui_sample_axis *variable_axis(ui_model *model, const ui_state *stat
             : sort_samples(coloring.groups, ui_levels_by_name(coloring.groups, &cache->arena), &fit,
                            n, &cache->arena);
     if (order && coloring.bar.title)
-        ds_sort_by_key(order, n, ui_variable_named(model, state, name).numbers);
+        ds_order(order, n, ui_variable_named(model, state, name).numbers);
     return keep_axis(cache, order, n, coloring.groups, NULL);
 }
 

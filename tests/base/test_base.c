@@ -79,3 +79,18 @@ TEST(loops_nest_report_the_first_failure_and_cancel)
     ck_assert_int_eq(ds_parallel(&task, 10, add_item, &sum), DS_ECANCELLED);
     ds_pool_free(task.pool);
 }
+
+TEST(long_lists_are_ordered_as_short_ones_are)
+{
+    enum { N = 5000 };
+    static const double special[] = {0.0, -0.0, NAN, -NAN, INFINITY, -INFINITY, 5e-324, 1, -1};
+    static double keys[N];
+    static uint32_t order[N], expected[N];
+    for (uint32_t i = 0; i < N; i++) {
+        keys[i] = i % 3 ? sin(i) * pow(10, i % 40 - 20.0) : special[i / 3 % DS_COUNT(special)];
+        expected[i] = i;
+    }
+    ds_order(order, N, keys);
+    ds_sort_by_key(expected, N, keys);
+    ck_assert_mem_eq(order, expected, sizeof order);
+}

@@ -8,6 +8,19 @@
 /* A sample whose share differs from its column's mean by this much is hidden by it. */
 static const double FAR_FROM_MEAN = 0.3;
 
+/* Rows lie scattered, and waiting for each in turn would take most of a frame. */
+__attribute__((always_inline)) static inline void
+fetch_ahead(const ui_matrix *matrix, const uint32_t *rows, size_t i, size_t count)
+{
+    enum { ROWS_AHEAD = 24, PER_CACHE_LINE = 8 };
+    if (matrix->levels || i + ROWS_AHEAD >= count)
+        return;
+    const double *values = matrix->values + rows[i + ROWS_AHEAD] * matrix->n_series;
+    for (size_t j = 0; j < matrix->n_series; j += PER_CACHE_LINE)
+        __builtin_prefetch(values + j);
+    __builtin_prefetch(values + matrix->n_series - 1);
+}
+
 /* Returns false if every row of the bin is missing. */
 static bool bin_mean(const ui_matrix *matrix, const uint32_t *rows, size_t count, double *mean)
 {
@@ -16,6 +29,7 @@ static bool bin_mean(const ui_matrix *matrix, const uint32_t *rows, size_t count
     memset(mean, 0, m * sizeof *mean);
     for (size_t i = 0; i < count; i++) {
         const double *values = matrix->levels ? NULL : matrix->values + rows[i] * m;
+        fetch_ahead(matrix, rows, i, count);
         if (values && isnan(values[0]))
             continue;
         n++;

@@ -67,8 +67,9 @@ static void relate_to_means(figure *self, ds_arena *arena)
     }
     for (size_t j = 0; j < m; j++)
         mean[j] = mean[j] > 0 ? mean[j] / n_painted : 1;
-    for (size_t i = 0; i < n * m; i++)
-        self->relative[i] = self->palettes.share[i] / mean[i % m] - 1;
+    for (size_t row = 0; row < n; row++)
+        for (size_t j = 0; j < m; j++)
+            self->relative[row * m + j] = self->palettes.share[row * m + j] / mean[j] - 1;
     for (size_t i = 0; i < self->fit.k * m; i++)
         self->relative_ancestral[i] = self->fit.ancestral[i] / mean[i % m] - 1;
     self->relative_scale = (ui_scale){UI_SEQUENTIAL, -usual_limit(self, self->relative, -1, arena),
