@@ -36,6 +36,7 @@ static void interrupt_script(ui_app *app, int key)
 {
     if (key == UI_KEY_INTERRUPT || key == UI_KEY_ESCAPE) {
         ui_script_stop(&app->script);
+        ui_app_changed(app);
         snprintf(app->message, sizeof app->message, "The script was stopped before line %llu",
                  (unsigned long long)app->script.line);
     }

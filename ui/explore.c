@@ -1,5 +1,5 @@
 /* The event loop. */
-#include "ui/app.h"
+#include "ui/screen.h"
 #include "ui/terminal.h"
 
 /* While the size stays, commands can use the last drawing. */
@@ -12,6 +12,23 @@ static void fit_display(ui_app *app, const ui_display *display)
         ui_app_set_display(app, width, height, ui_terminal_theme());
 }
 
+/* Most wakes bring only progress. Drawing the plot again for those would keep keys waiting. */
+static ds_status catch_up(ui_app *app, ds_task *task)
+{
+    const bool drawn = app->drawn && app->model.scope && app->width >= UI_MIN_WIDTH &&
+                       app->height >= UI_MIN_HEIGHT;
+    const uint64_t n_changes = app->model.n_changes;
+    const ds_activity before = app->activity;
+    DS_TRY(ui_app_update(app, task));
+    if (!drawn || n_changes != app->model.n_changes || before.busy != app->activity.busy ||
+        before.paused != app->activity.paused)
+        return ui_app_draw(app, task);
+    app->drawn = true;
+    ui_grid_fill(&app->grid, (ui_rect){0, 0, app->width, 1}, ' ', ui_ink(UI_PLAIN));
+    ui_draw_header(app, 0);
+    return DS_OK;
+}
+
 /* Each wake takes every waiting key and then sends one frame. */
 static ds_status run(ui_app *app, const ui_display *display, ds_task *task)
 {
@@ -22,8 +39,7 @@ static ds_status run(ui_app *app, const ui_display *display, ds_task *task)
         DS_TRY(ui_script_advance(app, task));
         if (app->quitting)
             break;
-        DS_TRY(ui_app_update(app, task));
-        DS_TRY(ui_app_draw(app, task));
+        DS_TRY(catch_up(app, task));
         ui_terminal_capture_mouse(ui_wants_mouse(app));
         if (!ui_terminal_show(&app->grid))
             return ds_no_memory(task, "the screen");

@@ -12,6 +12,7 @@ static bool depends_on_k(ds_analysis analysis)
 void ui_model_set(ui_model *model, ds_request request, ds_answer answer)
 {
     ds_answer *held = &model->answers[request.analysis][request.k];
+    model->n_changes += held->result != answer.result || held->state != answer.state;
     if (held->result != answer.result)
         model->stamps[request.analysis][request.k] = ++model->clock;
     ds_result_release(held->result);

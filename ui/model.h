@@ -43,6 +43,7 @@ typedef struct {
     ds_answer answers[DS_N_ANALYSES][DS_MAX_K + 1]; /* by K, or at 0 */
     uint64_t stamps[DS_N_ANALYSES][DS_MAX_K + 1];   /* each changes when that result does */
     uint64_t clock;
+    uint64_t n_changes; /* of any answer's result or state */
     ui_cache caches[UI_N_CACHES];
 } ui_model;
 

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { TEXT_WIDTH = 96, KEYS_WIDTH = 15, NAME_WIDTH = 12, TWO_COLUMNS = 140 };
+enum { TEXT_WIDTH = 96, KEYS_WIDTH = 14, NAME_WIDTH = 14, TWO_COLUMNS = 140 };
 
 /* A column of rows, of which those from `scroll` on are seen. */
 typedef struct {
@@ -27,11 +27,12 @@ static void write_title(page *self, const char *title)
     self->row += write_at(self, 0, title, (ui_style){.bold = true});
 }
 
-/* Writes in a column, and moves to the next row if the text spills out of it. */
-static void write_cell(page *self, int indent, int width, const ds_text *text, ui_color ink)
+/* As write_at, wrapping at `width`. */
+static int write_column(const page *self, int indent, int width, const ds_text *text, ui_color ink)
 {
-    const int rows = write_at(self, indent, ds_text_string(text), ui_ink(ink));
-    self->row += ui_text_width(self->grid, ds_text_string(text)) >= width ? rows : 0;
+    page column = *self;
+    column.area.width = indent + width - 1;
+    return write_at(&column, indent, ds_text_string(text), ui_ink(ink));
 }
 
 static void write_commands(page *self, const char *title, ui_commands list)
@@ -42,13 +43,15 @@ static void write_commands(page *self, const char *title, ui_commands list)
     for (; *list; list++) {
         ds_text_clear(&text);
         ui_describe_keys(*list, true, self->grid->theme.ascii, &text);
-        write_cell(self, 0, KEYS_WIDTH, &text, UI_ACCENT);
+        const int key_rows = write_column(self, 0, KEYS_WIDTH, &text, UI_ACCENT);
         ds_text_clear(&text);
-        ds_text_printf(&text, ":%s%s%s", (*list)->name, (*list)->usage ? " " : "",
-                       (*list)->usage ? (*list)->usage : "");
-        write_cell(self, KEYS_WIDTH, narrow ? 0 : NAME_WIDTH, &text, UI_MUTED);
-        self->row +=
-            write_at(self, KEYS_WIDTH + (narrow ? 0 : NAME_WIDTH), (*list)->help, ui_ink(UI_PLAIN));
+        ds_text_printf(&text, ":%s", (*list)->name);
+        const int rows =
+            ui_max(key_rows, write_column(self, KEYS_WIDTH, NAME_WIDTH, &text, UI_MUTED));
+        self->row += narrow ? rows : 0;
+        const int help_rows =
+            write_at(self, narrow ? 2 : KEYS_WIDTH + NAME_WIDTH, (*list)->help, ui_ink(UI_PLAIN));
+        self->row += narrow ? help_rows : ui_max(rows, help_rows);
     }
     ds_text_free(&text);
 }

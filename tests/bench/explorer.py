@@ -34,8 +34,8 @@ KEYS = [
     *["2", *WALK, "]", "[", "o", RIGHT, "o", "o", *ZOOM],
     *["3", *WALK, ">", "<", *ZOOM],
     *["4", *WALK, UP, DOWN, "]", "[", "p", "p", *ZOOM],
-    *["9", DOWN, DOWN, DOWN, UP, RIGHT, LEFT],
-    *["0", RIGHT, LEFT, "]", "[", "?", "?", ":select none\r"],
+    *["9", DOWN, DOWN, DOWN, UP, RIGHT, LEFT, "o", "o", "\r", "\r"],
+    *["0", RIGHT, LEFT, "]", "[", "?", "?", ":clear\r"],
     *["1", "|", RIGHT, "w", RIGHT, "w", "|"],
 ]
 ROUNDS, SECONDS_BETWEEN_KEYS = 5, 0.02

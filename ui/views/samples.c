@@ -62,14 +62,17 @@ static const listing *list_rows(ui_model *model, const ui_state *state)
         return cache->value;
     self->order = DS_NEW(&cache->arena, uint32_t, scope->n_samples);
     double *keys = by.absent ? NULL : sort_keys(&by, scope->n_samples, &cache->arena);
-    for (size_t row = 0; !cache->arena.failed && row < scope->n_samples; row++) {
-        if (!state->table.listed || ui_set_has(state->table.listed, scope->samples[row]))
-            self->order[self->n++] = (uint32_t)row;
-        if (keys && state->table.descending)
-            keys[row] = -keys[row];
-    }
+    if (cache->arena.failed)
+        return NULL;
+    for (size_t row = 0; keys && state->table.descending && row < scope->n_samples; row++)
+        keys[row] = -keys[row];
     if (keys)
-        ds_sort_by_key(self->order, self->n, keys);
+        ds_order(self->order, scope->n_samples, keys);
+    for (uint32_t at = 0; at < scope->n_samples; at++) {
+        const uint32_t row = keys ? self->order[at] : at;
+        if (!state->table.listed || ui_set_has(state->table.listed, scope->samples[row]))
+            self->order[self->n++] = row;
+    }
     return ui_cache_keep(cache, self);
 }
 
