@@ -11,9 +11,9 @@ typedef struct {
     ui_color_bar bar; /* with a title if the groups are the steps of a scale */
 } ui_coloring;
 
-/* A variable's own groups, or else its numbers in steps, which are kept in `cache`. */
+/* A variable's own groups, or else its numbers in steps, which are kept in cache `id`. */
 ui_coloring ui_coloring_by(ui_model *model, const ui_state *state, const char *name,
-                           ui_cache_id cache);
+                           ui_cache_id id);
 
 /* What the state asks of points, or their populations until that is possible. */
 ui_coloring ui_point_coloring(ui_model *model, const ui_state *state);

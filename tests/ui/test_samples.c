@@ -102,7 +102,7 @@ TEST(the_inspector_follows_the_cursor_beside_the_plot)
     for (size_t k = 2; k <= 4; k++) {
         const ui_rect label = find_text((char[]){'K', '=', (char)('0' + k), 0}, 4);
         const double *q = ds_ancestry_of(ui_model_result(&app.model, DS_ADMIXTURE, k)).q + k;
-        double cells[4] = {0}, n = 0;
+        int cells[4] = {0}, n = 0;
         for (int x = label.x + 5; cell_at(x, label.y)->code == U'▇'; x++, n++)
             cells[ui_color_member(cell_at(x, label.y)->style.ink)]++;
         for (size_t j = 0; j < k; j++)
@@ -208,6 +208,20 @@ TEST(ancestral_palettes_are_least_squares_for_the_fitted_samples_alone)
                     fit.q[row * fit.k + j % fit.k] * fit.residuals[row * fit.n_groups + j / fit.k];
         ck_assert_double_eq_tol(product, 0, 1e-10);
     }
+}
+
+TEST(heatmaps_do_not_depend_on_what_was_drawn_before)
+{
+    static ui_cell before[80 * 24];
+    open_with_columns(N);
+    press("4");
+    execute("order depth");
+    memcpy(before, app.grid.cells, sizeof before);
+    app.model.stamps[DS_BADMIXTURE][3] = ++app.model.clock;
+    press("");
+    for (size_t i = 0; i < DS_COUNT(before); i++)
+        ck_assert(before[i].style.ink == app.grid.cells[i].style.ink &&
+                  before[i].style.paper == app.grid.cells[i].style.paper);
 }
 
 TEST(donors_from_the_tree_have_its_names_and_colours)

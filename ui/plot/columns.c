@@ -1,6 +1,8 @@
 /* Stacked bars in eighth blocks and heatmaps in half blocks, from the mean of each bin. */
 #include "ui/plot/canvas.h"
 
+#include "core/store/key.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -41,6 +43,20 @@ static bool bin_mean(const ui_matrix *matrix, const uint32_t *rows, size_t count
     for (size_t j = 0; n && j < m; j++)
         mean[j] /= (double)n;
     return n > 0;
+}
+
+/* As bin_mean, for the bin at `place`. */
+static bool recall_mean(const ui_matrix *matrix, size_t place, const uint32_t *rows, size_t count,
+                        double *mean)
+{
+    if (!matrix->kept || place >= UI_KEPT_MEANS)
+        return bin_mean(matrix, rows, count, mean);
+    const uint64_t hash = ds_key_mix((ds_key){0}, rows, count * sizeof *rows).low;
+    double *kept = matrix->kept->values + place * matrix->n_series;
+    if (matrix->kept->of[place] != hash)
+        matrix->kept->of[place] = bin_mean(matrix, rows, count, kept) ? hash : 0;
+    memcpy(mean, kept, matrix->n_series * sizeof *mean);
+    return matrix->kept->of[place] == hash;
 }
 
 static bool is_varied(const ui_matrix *matrix, const uint32_t *rows, size_t count,
@@ -174,7 +190,7 @@ void ui_draw_columns(ui_canvas *canvas, const ui_panel *panel, ui_bins *bins, ui
         const uint32_t *rows = canvas->scene->samples.order + bin->first;
         const bool parted = bin->width > 3 && i + 1 < bins->n && bin[1].group == bin->group;
         const ui_rect column = {bin->x, area.y, bin->width - parted, area.height};
-        if (!bin_mean(matrix, rows, bin->count, mean)) {
+        if (!recall_mean(matrix, i, rows, bin->count, mean)) {
             ui_grid_fill(canvas->grid, column, U'×', ui_ink(UI_FAINT));
             continue;
         }

@@ -21,7 +21,7 @@ ui_shades ui_shades_up_to(uint32_t most)
 static const char *shade_text(const ui_grid *grid, size_t level)
 {
     static const char *const drawn[] = {"▒", "▓", "█"}, *const typed[] = {"+", "%", "#"};
-    return (grid->theme.ascii ? typed : drawn)[level];
+    return (grid->theme.ascii ? typed : drawn)[ds_min(level, DS_COUNT(drawn) - 1)];
 }
 
 uint32_t ui_shade(const ui_grid *grid, const ui_shades *shades, uint32_t count)

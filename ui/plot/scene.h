@@ -79,6 +79,15 @@ typedef struct {
     const ui_group *groups;
 } ui_sample_axis;
 
+enum { UI_KEPT_MEANS = 256 };
+
+/* Room in which a renderer may keep a large matrix's column means between frames. Start from {0}
+ * and drop it with the matrix. */
+typedef struct {
+    uint64_t of[UI_KEPT_MEANS]; /* a hash of the rows */
+    double *values;             /* UI_KEPT_MEANS x n_series */
+} ui_kept_means;
+
 /* A number for each row and series. A row of NaN is missing. */
 typedef struct {
     const double *values;  /* rows x n_series */
@@ -86,6 +95,7 @@ typedef struct {
     size_t n_series;
     const ui_key *series;
     const uint32_t *order; /* the series from the top down; NULL for their own order */
+    ui_kept_means *kept;   /* may be NULL */
 } ui_matrix;
 
 static inline size_t ui_matrix_series(const ui_matrix *matrix, size_t place)

@@ -15,6 +15,7 @@ typedef struct {
     ds_palettes palettes;
     const uint32_t *order;
     double *relative, *relative_ancestral;
+    ui_kept_means *kept; /* for the relative palettes, then for the residuals */
     ui_scale relative_scale, residual_scale;
     const uint8_t *role;             /* NULL if all count as fitted */
     size_t worst_group, worst_donor; /* whose mean residual stands out most from its noise */
@@ -129,6 +130,9 @@ static const figure *figure_at(ui_model *model, size_t k)
     self->role =
         panel && !ui_model_imported(model, DS_BADMIXTURE, k) ? ds_roles_of(panel).role : NULL;
     self->order = ui_donor_order(model, k, &cache->arena);
+    self->kept = DS_NEW(&cache->arena, ui_kept_means, 2);
+    for (size_t i = 0; self->kept && i < 2; i++)
+        self->kept[i].values = DS_NEW(&cache->arena, double, UI_KEPT_MEANS * self->fit.n_groups);
     relate_to_means(self, &cache->arena);
     find_worst(self, donors, &cache->arena);
     const double limit = usual_limit(self, self->fit.residuals, 0, &cache->arena);
@@ -153,6 +157,7 @@ static void add_palettes(ui_scene *scene, const figure *self, ui_columns columns
     ui_line_add(&panel->heading, UI_MUTED,
                 stacked ? ": share copied from each group" : " against the mean");
     columns.matrix.values = stacked ? self->palettes.share : self->relative;
+    columns.matrix.kept = stacked ? NULL : &self->kept[0];
     columns.scale = self->relative_scale;
     columns.aside_title = "Ancestral";
     columns.n_aside = self->fit.k;
@@ -170,6 +175,7 @@ static void add_residuals(ui_scene *scene, const figure *self, ui_columns column
     ui_line_add(&panel->heading, UI_PLAIN, "Residuals");
     ui_line_add(&panel->heading, UI_MUTED, ": observed − predicted");
     columns.matrix.values = self->fit.residuals;
+    columns.matrix.kept = &self->kept[1];
     columns.scale = self->residual_scale;
     ui_panel_add(scene, panel, (ui_mark){.kind = UI_CELLS, .columns = columns});
 }
