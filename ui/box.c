@@ -79,8 +79,8 @@ static void draw_range(ui_grid *grid, ui_rect cells)
 {
     const ui_style style = {.ink = UI_ACCENT, .bold = true};
     ui_grid_fill(grid, (ui_rect){cells.x, cells.y, cells.width, 1}, U'▼', style);
-    ui_grid_fill(grid, (ui_rect){cells.x - 1, cells.y, 1, cells.height}, U'│', style);
-    ui_grid_fill(grid, (ui_rect){cells.x + cells.width, cells.y, 1, cells.height}, U'│', style);
+    for (int y = cells.y; y < cells.y + cells.height; y++)
+        outline(grid, cells.x - 1, y, U'│'), outline(grid, cells.x + cells.width, y, U'│');
 }
 
 void ui_draw_box(ui_app *app, ui_line *status)
@@ -171,6 +171,7 @@ static ds_status give_up(ui_app *app, const char *argument, ds_task *task)
 const ui_command ui_box_command = {
     .name = "box",
     .help = "Select with a box, or a range of columns",
+    .hint = "box",
     .keys = {{.key = 'b'}},
     .run = begin,
 };

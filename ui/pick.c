@@ -169,22 +169,26 @@ ds_status ui_pick_legend(ui_app *app, const char *argument, bool *picked, ds_tas
     return groups ? DS_OK : ds_no_memory(task, "the groups");
 }
 
-/* The lowest node over the cursor and the selection that holds somebody not selected. */
+/* The lowest node that holds the selection and somebody else. A cursor outside it starts anew. */
 static ds_status widen(const ui_app *app, const ds_tree *tree, size_t *node, ds_task *task)
 {
     const uint32_t *samples = app->model.scope->samples;
-    const size_t n = tree->n_samples, n_selected = ui_set_count(app->state.selection);
+    const int32_t pointed = app->state.cursor;
+    const ui_set *selection = app->state.selection;
+    const size_t n = tree->n_samples;
     size_t cursor = n, low = n, high = 0;
-    if (n_selected == 0)
+    if (!selection || (pointed >= 0 && !ui_set_has(selection, (size_t)pointed))) {
         DS_TRY(need_cursor(app, &cursor, task));
+        selection = NULL;
+    }
     for (size_t at = 0; at < n; at++)
-        if (tree->order[at] == cursor || ui_set_has(app->state.selection, samples[tree->order[at]]))
+        if (tree->order[at] == cursor || ui_set_has(selection, samples[tree->order[at]]))
             low = ds_min(low, at), high = at;
-    for (*node = n; *node < 2 * n - 1; ++*node)
+    for (*node = n; *node < 2 * n - 2; ++*node)
         if (tree->first[*node] <= low && high < tree->first[*node] + tree->size[*node] &&
-            tree->size[*node] > n_selected)
+            tree->size[*node] > ui_set_count(selection))
             return DS_OK;
-    return ds_fail(task, DS_EUSAGE, "The whole tree is selected");
+    return ds_fail(task, DS_EUSAGE, "The only wider clade is the whole tree");
 }
 
 ds_status ui_pick_clade(ui_app *app, const char *argument, bool *picked, ds_task *task)

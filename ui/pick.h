@@ -12,7 +12,7 @@ ui_picker ui_pick_cursor;
 ui_picker ui_pick_group;
 /* The "next" or "previous" of the view's groups, from the one selected. */
 ui_picker ui_pick_legend;
-/* The node of the tree with that number, or the smallest clade that adds to the selection. */
+/* The node of the tree with that number, or the next wider clade. */
 ui_picker ui_pick_clade;
 /* Those whose ID, population or other column is that text or, if none is, contains it. */
 ui_picker ui_pick_match;

@@ -152,6 +152,8 @@ static ds_status find(ui_app *app, const char *argument, ds_task *task)
     app->state.cursor = -1;
     app->state.page = UI_PLOT_PAGE;
     ui_app_changed(app);
+    if (app->state.selection->count > 1)
+        ds_note(task, "%s match. N goes to the next", ui_samples(app->state.selection->count).text);
     return visit(app, "next", task);
 }
 
@@ -167,12 +169,6 @@ static void complete_find(ui_app *app, ui_completions *completions)
 static bool points_alone(const ui_app *app)
 {
     return app->state.cursor >= 0 && !app->state.selection;
-}
-
-static bool has_several(const ui_app *app)
-{
-    return ui_set_count(app->state.selection) > 1 && app->state.cursor >= 0 &&
-           ui_set_has(app->state.selection, (size_t)app->state.cursor);
 }
 
 static const ui_command toggle_command = {
@@ -220,6 +216,7 @@ static const ui_command select_command = {
 static const ui_command search_command = {
     .name = "find",
     .help = "Find and select by ID, population or any column",
+    .hint = "find",
     .keys = {{.key = '/'}},
     .usage = "TEXT",
     .complete = complete_find,
@@ -229,9 +226,7 @@ static const ui_command search_command = {
 static const ui_command visit_command = {
     .name = "visit",
     .help = "Go to the next or previous selected sample",
-    .hint = "next",
     .keys = {{'N', "next", false}, {UI_CTRL('N'), "next", true}, {UI_CTRL('P'), "previous", true}},
-    .matters = has_several,
     .run = visit,
 };
 

@@ -76,34 +76,42 @@ static void complete_set(ui_app *app, ui_completions *completions)
         ui_offer(completions, "auto");
 }
 
+/* Returns the rows that it takes, whether or not `area` has them. */
+static int draw_option(ui_app *app, const ds_option *option, ui_rect area)
+{
+    enum { NAMES = 18, VALUES = 7 };
+    const ds_options defaults = ds_options_default();
+    const bool changed = !ds_option_equal(option, &app->state.options, &defaults);
+    ds_text value = {0};
+    ds_option_format(option, &app->state.options, &value);
+    const int width = ui_text_width(&app->grid, ds_text_string(&value));
+    const int indent = ui_min(NAMES + ui_max(VALUES, width + 1), area.width - 8);
+    if (area.height > 0) {
+        ui_grid_text(&app->grid, area.x, area.y, NAMES, option->name, ui_ink(UI_ACCENT));
+        ui_grid_text(&app->grid, area.x + NAMES, area.y, indent - NAMES, ds_text_string(&value),
+                     (ui_style){.ink = changed ? UI_WARNING : UI_PLAIN, .bold = changed});
+    }
+    ds_text_free(&value);
+    const ui_rect rest = {area.x + indent, area.y, area.width - indent, ui_max(area.height, 0)};
+    return ui_grid_paragraph(&app->grid, rest, 0, option->help, ui_ink(UI_MUTED));
+}
+
+/* It scrolls by options, for as long as the last is out of sight. */
 int ui_draw_options(ui_app *app, ui_rect area)
 {
-    enum { NAMES = 18, VALUES = 7, FIRST_ROW = 3 };
-    const ds_options defaults = ds_options_default();
-    ui_grid *grid = &app->grid;
-    const int x = area.x + 1, width = area.width - 2, room = area.height - FIRST_ROW;
-    const int most_scroll = ui_max((int)ds_n_options - room, 0);
+    const size_t first = ds_min((size_t)app->state.scroll, ds_n_options - 1);
+    ui_rect rest = {area.x + 1, area.y + 3, area.width - 2, area.height - 3};
     ui_line title = {0};
     ui_line_strong(&title, UI_PLAIN, "Options  ");
     ui_line_add(&title, UI_ACCENT, ":set NAME VALUE");
     ui_line_add(&title, UI_MUTED, " recomputes only what depends on it");
-    ui_grid_line(grid, x, area.y + 1, width, &title);
-    ds_text value = {0};
-    for (int i = 0; i < ui_min((int)ds_n_options, room); i++) {
-        const ds_option *option = &ds_option_table[i + ui_min(app->state.scroll, most_scroll)];
-        const bool changed = !ds_option_equal(option, &app->state.options, &defaults);
-        const int y = area.y + FIRST_ROW + i;
-        ds_text_clear(&value);
-        ds_option_format(option, &app->state.options, &value);
-        ui_grid_text(grid, x, y, NAMES, option->name, ui_ink(UI_ACCENT));
-        const int used =
-            ui_grid_text(grid, x + NAMES, y, width - NAMES, ds_text_string(&value),
-                         (ui_style){.ink = changed ? UI_WARNING : UI_PLAIN, .bold = changed});
-        const int indent = NAMES + ui_max(VALUES, used + 1);
-        ui_grid_text(grid, x + indent, y, width - indent, option->help, ui_ink(UI_MUTED));
+    ui_grid_line(&app->grid, rest.x, area.y + 1, rest.width, &title);
+    for (size_t i = first; i < ds_n_options; i++) {
+        const int rows = draw_option(app, &ds_option_table[i], rest);
+        rest.y += rows;
+        rest.height -= rows;
     }
-    ds_text_free(&value);
-    return most_scroll;
+    return (int)(rest.height < 0 ? ds_n_options - 1 : first);
 }
 
 const ui_command ui_set_command = {

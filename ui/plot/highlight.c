@@ -1,6 +1,9 @@
 /* The selection, shown by reverse video and by shape so that it needs no colour. */
 #include "ui/plot/canvas.h"
 
+/* So few cells get pointers at their sides. */
+enum { FEW_CELLS = 5 };
+
 static const ui_style MARK = {.ink = UI_PLAIN, .bold = true};
 
 /* Marks on the axes lead the eye to a single point in a crowd. */
@@ -12,34 +15,53 @@ static void mark_axes(ui_grid *grid, ui_rect area, const ui_spot *spot)
         ui_grid_put(grid, spot->x, area.y + area.height, U'━', MARK);
 }
 
+/* A running vote, which gives a cell to the majority of its selected samples if there is one. */
+typedef struct {
+    bool held;
+    size_t row, lead;
+} vote;
+
+static size_t hold_votes(const ui_canvas *canvas, const ui_points *points, ui_rect area,
+                         vote *votes)
+{
+    const ui_hits *hits = canvas->hits;
+    size_t n_cells = 0;
+    for (size_t row = 0; row < hits->n; row++) {
+        if (!canvas->scene->selected[row] || !ui_hits_within(hits, row, area))
+            continue;
+        vote *cell =
+            &votes[(hits->spots[row].y - area.y) * area.width + hits->spots[row].x - area.x];
+        n_cells += !cell->held;
+        if (cell->lead == 0)
+            *cell = (vote){true, row, 1};
+        else if (points->levels[cell->row] == points->levels[row])
+            cell->lead++;
+        else
+            cell->lead--;
+    }
+    return n_cells;
+}
+
 void ui_highlight_points(ui_canvas *canvas, const ui_points *points, ui_rect area)
 {
     const ui_scene *scene = canvas->scene;
-    const ui_hits *hits = canvas->hits;
-    int32_t *shown = scene->selected
-                         ? DS_NEW(&canvas->arena, int32_t, (size_t)area.width * (size_t)area.height)
-                         : NULL;
-    int32_t *lead =
-        shown ? DS_NEW(&canvas->arena, int32_t, (size_t)area.width * (size_t)area.height) : NULL;
-    /* A running vote gives each cell to the majority of its selected samples, if there is one. */
-    for (size_t row = 0; lead && row < hits->n; row++) {
-        if (!scene->selected[row] || !ui_hits_within(hits, row, area))
+    const size_t n = (size_t)area.width * (size_t)area.height;
+    vote *votes = scene->selected ? DS_NEW(&canvas->arena, vote, n) : NULL;
+    if (!votes)
+        return;
+    const bool few = hold_votes(canvas, points, area, votes) <= FEW_CELLS;
+    for (const vote *cell = votes; cell < votes + n; cell++) {
+        if (!cell->held)
             continue;
-        const int at = (hits->spots[row].y - area.y) * area.width + hits->spots[row].x - area.x;
-        if (lead[at] == 0)
-            shown[at] = (int32_t)row + 1;
-        lead[at] += points->levels[shown[at] - 1] == points->levels[row] ? 1 : -1;
-    }
-    for (int at = 0; lead && at < area.width * area.height; at++) {
-        if (!shown[at])
-            continue;
-        const size_t row = (size_t)shown[at] - 1;
-        const ui_spot *spot = &hits->spots[row];
-        const ui_color color = points->keys[points->levels[row]].color;
+        const ui_spot *spot = &canvas->hits->spots[cell->row];
+        const ui_color color = points->keys[points->levels[cell->row]].color;
         ui_grid_put(canvas->grid, spot->x, spot->y,
-                    ui_point_symbol(canvas, color, ui_scene_projects(scene, row)),
+                    ui_point_symbol(canvas, color, ui_scene_projects(scene, cell->row)),
                     (ui_style){.ink = color, .reverse = true});
         mark_axes(canvas->grid, area, spot);
+        for (int side = -1; few && side <= 1; side += 2)
+            if (ui_rect_has(area, spot->x + side, spot->y) && !cell[side].held)
+                ui_grid_put(canvas->grid, spot->x + side, spot->y, side < 0 ? '>' : '<', MARK);
     }
 }
 
