@@ -105,7 +105,8 @@ TEST(a_cut_becomes_the_populations_and_cuts_below_it_stay_apart)
         ck_assert_ptr_eq(key_of(sample), key_of(sample % 4));
     ck_assert_uint_eq(key_of(1)->color, color);
     execute("select group cluster 4");
-    press("d<<P");
+    press("d<<");
+    press("P");
     execute("up");
     ck_assert_uint_eq(app.model.scope->pops.levels.n, 5);
     ck_assert_int_ge(ds_names_find(&app.model.scope->pops.levels, "cluster 2.1"), 0);

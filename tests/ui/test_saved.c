@@ -339,7 +339,7 @@ TEST(the_real_program_survives_a_kill_and_a_hang_up)
     terminal_await("10 selected");
     terminal_await("clusters at height");
     terminal_type("1");
-    terminal_await("Odd");
+    terminal_await("PC2 (");
     terminal_hang_up();
     ck_assert_int_eq(terminal_finish(), 128 + SIGHUP);
 

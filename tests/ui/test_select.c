@@ -182,11 +182,16 @@ TEST(the_wheel_zooms_at_the_pointer)
 {
     open_cohort(N, four_labels, 4);
     press("1");
+    const ui_rect area = app.hits.area;
     const ui_spot spot = app.hits.spots[3];
-    for (int i = 0; i < 3; i++)
-        point(UI_MOUSE_WHEEL_UP, spot.x, spot.y, false);
-    ck_assert_double_lt(ui_crop_span(app.state.windows[UI_PCA].x), 0.5);
-    ck_assert(abs(app.hits.spots[3].x - spot.x) <= 1 && abs(app.hits.spots[3].y - spot.y) <= 1);
+    const double right = (spot.x - area.x + 0.5) / area.width;
+    const double up = 1 - (spot.y - area.y + 0.5) / area.height;
+    point(UI_MOUSE_WHEEL_UP, spot.x, spot.y, false);
+    const ui_window window = app.state.windows[UI_PCA];
+    ck_assert_double_lt(ui_crop_span(window.x), 0.9);
+    ck_assert_double_eq_tol(window.x.before + right * ui_crop_span(window.x), right, 1e-9);
+    ck_assert_double_eq_tol(window.y.before + up * ui_crop_span(window.y), up, 1e-9);
+    ck_assert(ui_hits_shows(&app.hits, 3));
     for (int i = 0; i < 4; i++)
         point(UI_MOUSE_WHEEL_DOWN, spot.x, spot.y, false);
     ck_assert_double_eq(ui_crop_span(app.state.windows[UI_PCA].x), 1);
