@@ -64,7 +64,9 @@ void ui_draw_tabs(ui_app *app, int y)
         draw_right(app, y, &notes);
 }
 
-typedef enum { PRESSING, ORDINARY, CONSTANT } hint_kind;
+/* The first few hints of each list lead, so that no list is crowded out by another. */
+typedef enum { PRESSING, LEADING, ORDINARY, CONSTANT } hint_kind;
+enum { N_LEADING = 3 };
 
 /* The keys that lead to all the others never give way. */
 static bool is_hinted(const ui_app *app, const ui_command *command, hint_kind kind)
@@ -74,15 +76,18 @@ static bool is_hinted(const ui_app *app, const ui_command *command, hint_kind ki
         return false;
     if (key == ':' || key == '?' || key == 'q')
         return kind == CONSTANT && (key != ':' || app->width >= 60);
-    return command->matters ? kind == PRESSING && command->matters(app) : kind == ORDINARY;
+    return command->matters ? kind == PRESSING && command->matters(app)
+                            : kind == LEADING || kind == ORDINARY;
 }
 
 /* Adds those of the hints that fit in `room`. */
 static void add_hints(ui_app *app, ui_commands list, hint_kind kind, int room, ui_line *line)
 {
     ds_text keys = {0};
-    for (; *list; list++) {
+    for (int n_seen = 0; *list; list++) {
         if (!is_hinted(app, *list, kind))
+            continue;
+        if (n_seen++ < N_LEADING ? kind == ORDINARY : kind == LEADING)
             continue;
         ui_line longer = *line;
         ds_text_clear(&keys);
@@ -120,11 +125,10 @@ void ui_draw_footer(ui_app *app, int y)
     }
     add_hints(app, ui_global_commands, CONSTANT, app->width, &right);
     const int room = app->width - 4 - draw_right(app, y, &right);
-    if (app->state.page != UI_PLOT_PAGE || lists[0] == ui_box_commands)
-        add_hints(app, lists[0], ORDINARY, room, &left);
-    else if (app->model.scope)
-        for (hint_kind kind = PRESSING; kind <= ORDINARY; kind++)
-            for (size_t i = 0; i < UI_N_COMMAND_LISTS; i++)
-                add_hints(app, lists[i], kind, room, &left);
+    const bool modal = app->state.page != UI_PLOT_PAGE || lists[0] == ui_box_commands;
+    const size_t n_lists = modal ? 1 : app->model.scope ? UI_N_COMMAND_LISTS : 0;
+    for (hint_kind kind = PRESSING; kind <= ORDINARY; kind++)
+        for (size_t i = 0; i < n_lists; i++)
+            add_hints(app, lists[i], kind, room, &left);
     ui_grid_line(&app->grid, 1, y, room, &left);
 }

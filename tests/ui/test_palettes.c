@@ -1,7 +1,7 @@
 /* Colours as people with each dichromacy see them: Machado, Oliveira and Fernandes (2009) at full
  * severity, with distances in CIE L*a*b* (1976), where 2.3 is just noticeable. */
 #include "tests/support/test.h"
-#include "ui/plot/color.h"
+#include "ui/plot/grid.h"
 
 #include <math.h>
 
@@ -129,4 +129,20 @@ TEST(scales_are_ordered_by_lightness_for_everybody)
             assert_apart(UI_DIVERGING, i, j, j < LAST / 2 && i > LAST / 2 ? 30 : 10);
         }
     }
+}
+
+TEST(with_eight_colours_no_two_ancestries_look_alike)
+{
+    enum { N = 16 };
+    ui_grid grid = {.theme.depth = UI_8_COLORS};
+    ck_assert(ui_grid_reset(&grid, N, 1));
+    for (int i = 0; i < N; i++) {
+        ui_grid_paint(&grid, (ui_rect){i, 0, 1, 1}, ui_color_of(UI_ANCESTRY, (size_t)i));
+        const ui_cell *own = &grid.cells[i];
+        for (const ui_cell *other = grid.cells; other < own; other++)
+            ck_assert(ui_color_number(own->style.paper, &grid.theme) !=
+                          ui_color_number(other->style.paper, &grid.theme) ||
+                      (own->style.paper == UI_PLAIN && own->code != other->code));
+    }
+    ui_grid_free(&grid);
 }

@@ -25,7 +25,7 @@ static const palette palettes[] = {
                      7,
                      {68, 209, 72, 222, 103, 152, 95, 219, 24, 106, 66, 130, 105, 109, 230, 126},
                      {68, 209, 36, 221, 103, 151, 131, 218, 24, 106, 66, 94, 105, 109, 186, 126},
-                     {4, 1, 2, 3, 5, 6, 7}},
+                     {4, 3, 1, 6, 5, 7, 2}},
     [UI_CLUSTER] = {12,
                     6,
                     {75, 174, 114, 221, 98, 158, 209, 218, 148, 104, 229, 169},
@@ -84,4 +84,11 @@ int ui_color_number(ui_color color, const ui_theme *theme)
     if (basic == BASIC_DEFAULT)
         return -1;
     return theme->light && basic % 7 == 0 ? 7 - basic : basic;
+}
+
+bool ui_color_is_lacking(ui_color color, const ui_theme *theme)
+{
+    return theme->depth == UI_MONOCHROME ||
+           (theme->depth == UI_8_COLORS && ui_color_family(color) == UI_ANCESTRY &&
+            ui_color_member(color) >= palettes[UI_ANCESTRY].n_basic);
 }

@@ -57,5 +57,7 @@ uint32_t ui_color_rgb(ui_color color, bool light); /* 0xRRGGBB */
 
 /* The terminal's number for a colour (RGB in true colour), or -1 for its default. */
 int ui_color_number(ui_color color, const ui_theme *theme);
+/* Whether a pattern must stand in: without colour, or for an ancestry past the eight colours. */
+bool ui_color_is_lacking(ui_color color, const ui_theme *theme);
 
 #endif

@@ -82,13 +82,15 @@ static void draw_bar_cell(ui_grid *grid, const ui_matrix *matrix, ui_rect cell, 
     const layer upper = first.place < second.place ? first : second;
     const layer lower = first.place < second.place ? second : first;
     const long eighths = lround(8 * lower.amount / (lower.amount + upper.amount));
-    if (!ui_has_blocks(grid) || second.amount == 0 || eighths == 0 || eighths == 8) {
+    const ui_style style = {.ink = matrix->series[ui_matrix_series(matrix, lower.place)].color,
+                            .paper = matrix->series[ui_matrix_series(matrix, upper.place)].color};
+    const bool patterned = !ui_has_blocks(grid) || ui_color_is_lacking(style.ink, &grid->theme) ||
+                           ui_color_is_lacking(style.paper, &grid->theme);
+    if (patterned || second.amount == 0 || eighths == 0 || eighths == 8) {
         ui_grid_paint(grid, cell, matrix->series[ui_matrix_series(matrix, first.place)].color);
         return;
     }
-    ui_grid_fill(grid, cell, 0x2580 + (uint32_t)eighths,
-                 (ui_style){.ink = matrix->series[ui_matrix_series(matrix, lower.place)].color,
-                            .paper = matrix->series[ui_matrix_series(matrix, upper.place)].color});
+    ui_grid_fill(grid, cell, 0x2580 + (uint32_t)eighths, style);
 }
 
 static void draw_bar(ui_grid *grid, const ui_matrix *matrix, const double *values, ui_rect column)

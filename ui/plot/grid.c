@@ -194,7 +194,7 @@ int ui_grid_line(ui_grid *grid, int x, int y, int room, const ui_line *line)
         const int width = ui_min(span_width(grid, line, span), room - used);
         if (span->kind != UI_SWATCH)
             ui_grid_text(grid, x + used, y, width, ui_span_text(line, span), style);
-        else if (grid->theme.depth == UI_MONOCHROME)
+        else if (ui_color_is_lacking(span->color, &grid->theme))
             ui_grid_put(grid, x + used, y, ui_pattern(span->color), style);
         else
             ui_grid_put(grid, x + used, y, U'■', style);
@@ -254,8 +254,8 @@ uint32_t ui_pattern(ui_color color)
 
 void ui_grid_paint(ui_grid *grid, ui_rect rect, ui_color color)
 {
-    const bool patterned = grid->theme.depth == UI_MONOCHROME || grid->theme.ascii;
+    const bool lacking = ui_color_is_lacking(color, &grid->theme);
     /* Paper of the same colour hides the seams that many fonts leave around blocks. */
-    ui_grid_fill(grid, rect, patterned ? ui_pattern(color) : U'█',
-                 (ui_style){.ink = color, .paper = color});
+    ui_grid_fill(grid, rect, lacking || grid->theme.ascii ? ui_pattern(color) : U'█',
+                 (ui_style){.ink = color, .paper = lacking ? UI_PLAIN : color});
 }
