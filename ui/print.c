@@ -50,7 +50,7 @@ static ds_status check_answers(const ui_app *app, ds_task *task)
 {
     const bool partial =
         !ds_has_genotypes(app->model.scope->data) &&
-        (ui_views[app->state.view]->n_parts ||
+        (ui_views[app->state.view]->n_parts || app->state.view == UI_SAMPLES ||
          (app->state.view == UI_ADMIXTURE && ds_scope_has_k(app->model.scope, app->state.k)));
     for (size_t i = 0; i < app->wanted.n; i++) {
         const ds_answer *answer =

@@ -9,6 +9,10 @@ static bool draw_view(ui_app *app, ui_view_id view, ui_window window, ui_rect re
     ui_scene scene = ui_view_scene(view, &app->model, &app->state, window);
     const bool drawn = ui_render(&scene, &app->grid, rect, app->state.points, hits);
     *caption = scene.caption;
+    if (hits->n && hits->listed.end < scene.table.n_rows) {
+        ui_line_break(caption);
+        ui_line_add(caption, UI_MUTED, "%zu in sight", hits->listed.end - hits->listed.first);
+    }
     if (hits->n && hits->columns) {
         const ui_positions shown = ui_crop_positions(window.x, hits->n);
         const double crowding = (double)(shown.end - shown.first) / hits->area.width;

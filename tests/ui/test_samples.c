@@ -29,6 +29,7 @@ TEST(the_table_lists_every_variable_and_shares_the_cursor)
     press("9");
     ASSERT_HAS(screen_text(), "9 Samples");
     ASSERT_HAS(screen_text(), "s1   East    29.5  site10      2  case");
+    ASSERT_HAS(screen_text(), "61 samples · 19 in sight");
     execute("column PC10");
     ck_assert_int_eq(find_text("PC10", 2).y, find_text("id", 2).y);
     press("jj");
@@ -239,4 +240,14 @@ TEST(donors_from_the_tree_have_its_names_and_colours)
         ck_assert_str_eq(donor->name, clusters->keys[clusters->levels[row]].name);
         ck_assert_uint_eq(donor->color, clusters->keys[clusters->levels[row]].color);
     }
+}
+
+TEST(plot_lists_the_samples_of_results_without_genotypes)
+{
+    const test_path file = scratch_path("a.Q");
+    write_text_file(file.text, "0.9 0.1\n0.8 0.2\n0.25 0.75\n0.0 1.0\n");
+    const program_result run = RUN("plot", "samples", file.text);
+    ck_assert_int_eq(run.status, 0);
+    ASSERT_HAS(run.out, "ancestry 2  0.250  0.750");
+    ck_assert(!strstr(run.out, "call_rate"));
 }

@@ -78,7 +78,8 @@ static void draw_legend_title(ui_canvas *canvas, ui_rect row, ui_positions page,
 static ui_rect draw_beside(ui_canvas *canvas, ui_rect rect)
 {
     const ui_scene *scene = canvas->scene;
-    const ui_key projected = {"projected", UI_MUTED, count_projected(scene)};
+    const bool told = !scene->bar.title || canvas->points != UI_LETTERS; /* digits have no case */
+    const ui_key projected = {"projected", UI_MUTED, told ? count_projected(scene) : 0};
     const listing list = list_keys(canvas);
     if (list.n == 0)
         return rect;
