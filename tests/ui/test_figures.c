@@ -117,12 +117,15 @@ TEST(bars_have_their_shares_and_no_seams)
 
 TEST(a_heatmap_puts_each_value_in_its_band)
 {
-    add_columns(10, UI_CELLS);
-    draw_image();
-    const ui_scale scale = {UI_DIVERGING, -1, 1};
-    ck_assert_uint_eq(pixel(200, 80), ui_paper_scale_rgb(&scale, 1));
-    ck_assert_uint_eq(pixel(200, 280), UI_WHITE);
-    ck_assert_uint_gt(pixel(600, 80) & 255, pixel(600, 280) & 255); /* 0.25 is paler than 0.75 */
+    for (size_t n = 10; n < MOST; n *= 500) {
+        add_columns(n, UI_CELLS);
+        draw_image();
+        const ui_scale scale = {UI_DIVERGING, -1, 1};
+        ck_assert_uint_eq(pixel(200, 80), ui_paper_scale_rgb(&scale, 1));
+        ck_assert_uint_eq(pixel(200, 280), UI_WHITE);
+        ck_assert_uint_gt(pixel(600, 80) & 255,
+                          pixel(600, 280) & 255); /* 0.25 is paler than 0.75 */
+    }
 }
 
 static ui_panel *add_points(size_t n)

@@ -62,7 +62,7 @@ static void draw_bars(ui_paper *paper, const strip *self, const ui_matrix *matri
 {
     const size_t m = matrix->n_series;
     double *total = DS_NEW(arena, double, self->n), *spent = DS_NEW(arena, double, self->n);
-    if (arena->failed)
+    if (arena->failed || !self->edges)
         return;
     for (size_t i = 0; i < self->n * m; i++)
         total[i / m] += fmax(self->values[i], 0);
@@ -87,28 +87,71 @@ static void draw_bars(ui_paper *paper, const strip *self, const ui_matrix *matri
     }
 }
 
+typedef struct {
+    uint32_t rgb[SHADES];
+    double low, span;
+} shades;
+
+static shades shades_of(const ui_scale *scale)
+{
+    shades self = {.low = scale->low, .span = fmax(scale->high - scale->low, 1e-300)};
+    for (size_t i = 0; i < SHADES; i++)
+        self.rgb[i] = ui_paper_scale_rgb(scale, self.low + self.span * (double)i / (SHADES - 1));
+    return self;
+}
+
+static uint32_t shade(const shades *self, double value)
+{
+    const double share = ds_clamp((value - self->low) / self->span, 0, 1);
+    return isnan(share) ? UI_RULE_INK : self->rgb[lround(share * (SHADES - 1))];
+}
+
 /* A cell reaches under the next ones, for the same reason. */
-static void draw_cells(ui_paper *paper, const strip *self, const ui_columns *columns, ui_box plot,
-                       double overlap)
+static void draw_cells(ui_paper *paper, const strip *self, const ui_columns *columns, ui_box plot)
 {
     const size_t m = columns->matrix.n_series;
-    const ui_scale *scale = &columns->scale;
-    const double band = plot.height / (double)m, span = fmax(scale->high - scale->low, 1e-300);
-    uint32_t shades[SHADES];
-    for (size_t i = 0; i < SHADES; i++)
-        shades[i] = ui_paper_scale_rgb(scale, scale->low + span * (double)i / (SHADES - 1));
+    const double band = plot.height / (double)m, overlap = 0.8;
+    const shades colors = shades_of(&columns->scale);
     for (size_t place = 0; place < m; place++) {
         const double *values = self->values + ui_matrix_series(&columns->matrix, place);
         for (size_t i = 0; i < self->n; i++) {
-            const double share = ds_clamp((values[i * m] - scale->low) / span, 0, 1);
             const double width = self->edges[i + 1] - self->edges[i];
             ui_paper_fill(paper,
                           (ui_box){self->edges[i], plot.y + (double)place * band,
                                    width + (i + 1 < self->n ? fmin(overlap, width) : 0),
                                    band + (place + 1 < m ? fmin(overlap, band) : 0)},
-                          isnan(share) ? UI_RULE_INK : shades[lround(share * (SHADES - 1))]);
+                          shade(&colors, values[i * m]));
         }
     }
+}
+
+/* Many cells are quicker to draw as a picture with a line of pixels for each series. */
+static void paint_cells(ui_paper *paper, const strip *self, const ui_columns *columns, ui_box plot,
+                        ds_arena *arena)
+{
+    const size_t m = columns->matrix.n_series, across = (size_t)ceil(plot.width * paper->dpi / 72);
+    const shades colors = shades_of(&columns->scale);
+    uint32_t *pixels = DS_NEW(arena, uint32_t, across * m);
+    if (!pixels)
+        return;
+    for (size_t x = 0, i = 0; x < across; x++) {
+        while (i + 1 < self->n &&
+               self->edges[i + 1] < plot.x + plot.width * ((double)x + 0.5) / (double)across)
+            i++;
+        for (size_t place = 0; place < m; place++)
+            pixels[place * across + x] =
+                shade(&colors, self->values[i * m + ui_matrix_series(&columns->matrix, place)]);
+    }
+    cairo_surface_t *image = cairo_image_surface_create_for_data(
+        (unsigned char *)pixels, CAIRO_FORMAT_RGB24, (int)across, (int)m, 4 * (int)across);
+    cairo_save(paper->cr);
+    cairo_translate(paper->cr, plot.x, plot.y);
+    cairo_scale(paper->cr, plot.width / (double)across, plot.height / (double)m);
+    cairo_set_source_surface(paper->cr, image, 0, 0);
+    cairo_pattern_set_filter(cairo_get_source(paper->cr), CAIRO_FILTER_NEAREST);
+    cairo_paint(paper->cr);
+    cairo_restore(paper->cr);
+    cairo_surface_destroy(image);
 }
 
 static void draw_strip(ui_paper *paper, const strip *self, const ui_mark *mark, ui_box plot,
@@ -123,8 +166,10 @@ static void draw_strip(ui_paper *paper, const strip *self, const ui_mark *mark, 
     cairo_set_antialias(paper->cr, in_pixels ? CAIRO_ANTIALIAS_NONE : CAIRO_ANTIALIAS_DEFAULT);
     if (mark->kind == UI_BARS)
         draw_bars(paper, self, matrix, plot, arena);
+    else if (crowded)
+        paint_cells(paper, self, &mark->columns, plot, arena);
     else
-        draw_cells(paper, self, &mark->columns, plot, in_pixels ? 0 : 0.8);
+        draw_cells(paper, self, &mark->columns, plot);
     cairo_set_antialias(paper->cr, CAIRO_ANTIALIAS_DEFAULT);
     ui_paper_end_pixels(paper);
     ui_paper_frame(paper, plot);

@@ -3,7 +3,8 @@
 #include <math.h>
 
 /* Two columns of a journal's page. */
-static const double USUAL_WIDTH = 180 * 72 / 25.4, WIDEST = 1300, USUAL_DPI = 300;
+static const double USUAL_WIDTH = 180 * 72 / 25.4, POSTER = 300 * 72 / 25.4, WIDEST = 1300;
+static const double USUAL_DPI = 300, POSTER_DPI = 150;
 static const double MARGIN = 5, GAP = 10, TITLE = 13;
 
 ui_line ui_paper_heading(const ui_panel *panel)
@@ -88,7 +89,7 @@ static ds_status draw(ui_paper *paper, const ui_figure *figure, ui_figure_size s
                       ds_task *task)
 {
     ui_box boxes[UI_MAX_FIGURE_PARTS];
-    const double width = size.width > 0 ? size.width : natural_width(figure);
+    const double width = size.width;
     const double natural = arrange(paper, figure, width - 2 * MARGIN, boxes);
     /* Several parts are pressed towards the shape of a page, though not until they are illegible.
      */
@@ -111,8 +112,12 @@ ds_status ui_figure_draw(const ui_figure *figure, ui_figure_format format, ui_fi
     for (size_t i = 0; i < figure->n_parts; i++)
         if (figure->scenes[i].arena.failed)
             return ds_no_memory(task, "the figure");
+    /* One that grows to name its groups is a poster, and needs no finer a grain. */
+    if (size.dpi == 0)
+        size.dpi = size.width == 0 && natural_width(figure) > POSTER ? POSTER_DPI : USUAL_DPI;
+    size.width = size.width > 0 ? size.width : natural_width(figure);
     ui_paper paper = {0};
-    ui_paper_init(&paper, format, size.dpi > 0 ? size.dpi : USUAL_DPI);
+    ui_paper_init(&paper, format, size.dpi);
     const ds_status status = draw(&paper, figure, size, out, task);
     if (status == DS_OK && paper.lacks_room)
         ds_note(task, "Some names had no room: a larger figure size shows more.");

@@ -82,7 +82,7 @@ void ui_crowd_name(ui_paper *paper, ui_crowd *crowd, double x, double y, const u
         const place at = try_place(crowd, x, y, width, i / DIRECTIONS, i % DIRECTIONS);
         best = at.cost < best.cost ? at : best;
     }
-    if (best.length == 0)
+    if (!crowd->taken || best.length == 0)
         return;
     trace(crowd, x, y, &best, LEADER);
     cover(crowd, best.box, NAME);

@@ -44,7 +44,7 @@ static void draw_layer(tile *self, const ui_points *points, layer wanted)
         double x = points->x[row * points->stride], y = points->y[row * points->stride];
         if (layer_of(scene, points, row) != wanted || !locate(self, &x, &y))
             continue;
-        const bool behind = scene->selected && wanted != SELECTED;
+        const bool behind = scene->selected && wanted != SELECTED && !points->graded;
         ui_paper_symbol(self->paper, x, y,
                         (ui_symbol){.color = points->keys[points->levels[row]].color,
                                     .radius = self->radius,
@@ -138,7 +138,8 @@ static ui_box draw_tiles(ui_paper *paper, const ui_scene *scene, ui_box box)
 /* A short legend stands beside a wide plot, and any other under it. */
 static bool plan_legend(ui_paper *paper, const ui_scene *scene, ui_box box, ui_paper_legend *legend)
 {
-    *legend = ui_paper_plan_legend(paper, scene, box.width, 0.4 * box.height);
+    *legend = ui_paper_plan_legend(paper, scene, box.width,
+                                   fmax(0.4 * box.height, box.height - 0.5 * box.width));
     const bool beside = box.width > 330 && !scene->bar.title &&
                         legend->n_entries <= MOST_KEYS_BESIDE &&
                         (double)legend->n_entries * 9 < box.height - UI_X_AXIS_ROOM;

@@ -1,4 +1,5 @@
 /* Panels over a shared axis of samples. */
+#include "core/report/tables.h"
 #include "ui/figure/plots.h"
 
 #include <math.h>
@@ -20,7 +21,7 @@ typedef struct {
     double heads[UI_MAX_PANELS], heights[UI_MAX_PANELS];
     double fixed, flexible; /* all the heights, by whether they give way */
     bool flagged[DS_COUNT(flags)];
-    double names;
+    double ids, names;
     ui_paper_legend legend;
 } layout;
 
@@ -83,6 +84,35 @@ static void plan_across(ui_paper *paper, const ui_scene *scene, ui_box box, layo
                            fmax(box.width - self->left - self->aside - right, 10)};
 }
 
+/* What text may still take of the height. */
+static double spare(const layout *self, ui_box box)
+{
+    return fmax(0.2 * box.height, box.height - self->fixed - 0.45 * self->flexible);
+}
+
+static ui_type id_type(const ui_lane *lane, double room)
+{
+    const double pitch = lane->width / (double)(lane->shown.end - lane->shown.first);
+    return (ui_type){
+        .size = fmin(6, pitch), .rgb = UI_INK, .anchor = 1, .room = room, .upward = true};
+}
+
+/* The leaves of a tree, and samples that were zoomed in on, are named if all can be. */
+static double ids_room(ui_paper *paper, const ui_lane *lane, double most)
+{
+    const ui_scene *scene = lane->scene;
+    const ui_type type = id_type(lane, most);
+    double longest = 0;
+    if (type.size < LEAST_PITCH ||
+        (!is_kind(scene->panels[0], UI_TREE) && ui_crop_span(scene->window.x) == 1))
+        return 0;
+    for (size_t at = lane->shown.first; at < lane->shown.end; at++)
+        longest = fmax(
+            longest,
+            ui_paper_measure(paper, ds_scope_id(scene->scope, scene->samples.order[at]), type));
+    return longest + 3;
+}
+
 static layout plan(ui_paper *paper, const ui_scene *scene, ui_box box)
 {
     layout self = {0};
@@ -99,15 +129,18 @@ static layout plan(ui_paper *paper, const ui_scene *scene, ui_box box)
     }
     for (size_t f = 0; f < DS_COUNT(flags); f++)
         self.fixed += self.flagged[f] ? FLAG : 0;
-    self.names = ui_paper_groups_room(paper, &self.lane, fmin(110, 0.3 * box.height));
-    self.legend = ui_paper_plan_legend(paper, scene, self.lane.width, 0.3 * box.height);
-    self.fixed += self.names + (self.legend.n_entries ? self.legend.height + GAP : 0);
+    self.ids = ids_room(paper, &self.lane, fmin(70, spare(&self, box)));
+    self.fixed += self.ids;
+    self.names = ui_paper_groups_room(paper, &self.lane, fmin(110, spare(&self, box)));
+    self.fixed += self.names;
+    self.legend = ui_paper_plan_legend(paper, scene, self.lane.width, spare(&self, box));
+    self.fixed += self.legend.n_entries ? self.legend.height + GAP : 0;
     return self;
 }
 
 static double natural_height(ui_paper *paper, const ui_scene *scene, double width)
 {
-    const layout self = plan(paper, scene, (ui_box){.width = width, .height = 1200});
+    const layout self = plan(paper, scene, (ui_box){.width = width, .height = 4000});
     return self.fixed + fmax(self.flexible, 70);
 }
 
@@ -209,6 +242,11 @@ static void draw(ui_paper *paper, const ui_scene *scene, ui_box box)
             draw_flag(paper, lane, f, y);
         y += self.flagged[f] ? FLAG : 0;
     }
+    for (size_t at = lane->shown.first; self.ids > 0 && at < lane->shown.end; at++)
+        ui_paper_text(paper, ui_lane_x(lane, (double)at + 0.5), y + 2,
+                      ds_scope_id(scene->scope, scene->samples.order[at]),
+                      id_type(lane, self.ids - 3));
+    y += self.ids;
     ui_paper_groups(paper, lane, y, self.names);
     ui_paper_draw_legend(paper, &self.legend, lane->x, y + self.names + GAP);
 }

@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-enum { LAYER_DPI = 220 };
-
 static const char STYLE[] =
     "body{font:16px/1.55 system-ui,-apple-system,'Segoe UI',Arial,sans-serif;color:#1c2026;"
     "background:#fff;max-width:58rem;margin:0 auto;padding:2rem 1rem 3rem;overflow-wrap:anywhere}"
@@ -30,9 +28,8 @@ static const char STYLE[] =
     "summary{cursor:pointer;color:#1d5fa8}code{font-size:.88em}"
     "@media print{figure{break-inside:avoid}h2,h3{break-after:avoid}img{min-width:0}}";
 
-static void add_head(ui_report *report)
+static void add_head(ui_report *report, const char *name)
 {
-    const char *name = report->model.scope->data->name;
     UI_HTML(report, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\"/>\n"
                     "<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\"/>\n"
                     "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
@@ -50,9 +47,8 @@ static void add_count(ui_report *report, const char *name, size_t count)
     UI_HTML(report, "<div><dt>%s</dt><dd>%s</dd></div>\n", name, ds_count(count).text);
 }
 
-static void add_data(ui_report *report)
+static void add_data(ui_report *report, const ds_scope *scope)
 {
-    const ds_scope *scope = report->model.scope;
     const ds_result *qc = ui_report_result(report, DS_QC);
     const ds_result *pruned = ui_report_result(report, DS_PRUNE);
     UI_HTML(report, "<dl>\n");
@@ -110,7 +106,7 @@ static void add_figure(ui_report *report, size_t index, const ui_figure *figure)
     ds_text svg = {0};
     ds_task task = {0};
     UI_HTML(report, "<h2>%s</h2>\n<figure>", figures[index].title);
-    if (ui_figure_draw(figure, UI_SVG, (ui_figure_size){.dpi = LAYER_DPI}, &svg, &task) == DS_OK) {
+    if (ui_figure_draw(figure, UI_SVG, (ui_figure_size){0}, &svg, &task) == DS_OK) {
         UI_HTML(report, "<div class=\"wide\"><img alt=\"%s\" src=\"data:image/svg+xml;base64,",
                 figures[index].title);
         ds_append_base64(report->out, svg.bytes, svg.length);
@@ -132,8 +128,8 @@ void ui_report_write(ds_study *study, const ds_scope *scope, ds_text *out)
     const size_t first_k = ui_report_first_k(&report, DS_BADMIXTURE);
     if (first_k && !ui_model_result(&report.model, DS_BADMIXTURE, report.state.k))
         report.state.k = first_k;
-    add_head(&report);
-    add_data(&report);
+    add_head(&report, scope->data->name);
+    add_data(&report, scope);
     ui_report_findings(&report);
     for (size_t i = 0; i < DS_COUNT(figures); i++) {
         ui_figure figure;
