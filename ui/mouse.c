@@ -5,6 +5,7 @@
 
 /* A click this many columns from a point, or one row, still means it. */
 enum { CLICK_REACH = 2 };
+enum { WHEEL_ROWS = 3 };
 
 /* The plot that holds a cell, or NULL. */
 static const ui_hits *plot_at(const ui_app *app, int x, int y)
@@ -64,6 +65,16 @@ static void press(ui_app *app, const ui_hits *hits, ui_mouse mouse)
         run_link(app, link);
 }
 
+/* A table scrolls instead of zooming. */
+static void turn_wheel(ui_app *app, ui_mouse mouse)
+{
+    const bool up = mouse.action == UI_MOUSE_WHEEL_UP, table = app->hits.listed.end > 0;
+    for (int i = 0; table && i < WHEEL_ROWS; i++)
+        ui_execute(app, up ? "move up" : "move down");
+    if (!table)
+        ui_zoom_at(app, mouse.x, mouse.y, up);
+}
+
 void ui_point(ui_app *app, ui_mouse mouse)
 {
     const ui_hits *hits = plot_at(app, mouse.x, mouse.y);
@@ -77,7 +88,7 @@ void ui_point(ui_app *app, ui_mouse mouse)
         box->dragged |= box->x != box->from_x || box->y != box->from_y;
         box->pressed = !box->dragged;
     } else if (mouse.action != UI_MOUSE_DRAG && hits == &app->hits && !box->hits) {
-        ui_zoom_at(app, mouse.x, mouse.y, mouse.action == UI_MOUSE_WHEEL_UP);
+        turn_wheel(app, mouse);
     }
     ui_app_changed(app);
 }

@@ -96,6 +96,13 @@ static ds_status adopt(ui_app *app, const char *argument, ds_task *task)
     if (!groups || !prefix)
         return ds_no_memory(task, "the groups");
     name_clusters(app, groups, prefix, n, names, &app->made);
+    /* Clusters keep the tree's colours unless an earlier cut has them. In a drill-down they skip
+     * whole turns of the palette, to leave the letters of the populations outside it. */
+    const size_t unused = ui_color_member(ui_new_group_color(scope->data, groups, ""));
+    const size_t first = drill ? ds_round_up(unused, UI_CLUSTER_COLORS) : 0;
+    bool own_colors = true;
+    for (size_t i = 0; i < groups->n; i++)
+        own_colors &= ui_color_family(groups->at[i].color) != UI_CLUSTER;
     for (size_t j = 0; j < n; j++) {
         ui_set *samples = ui_set_new(&app->made, scope->data->samples.n);
         if (!samples || !names[j])
@@ -103,13 +110,12 @@ static ds_status adopt(ui_app *app, const char *argument, ds_task *task)
         for (size_t row = 0; row < scope->n_samples; row++)
             if (clusters->levels[row] == (int32_t)j)
                 ui_set_add(samples, scope->samples[row]);
-        /* Below the top, the tree's colours may be those of other populations. */
-        const ui_color color = drill ? ui_new_group_color(app->model.scope->data, groups, names[j])
-                                     : clusters->keys[j].color;
+        const ui_color color = own_colors ? ui_color_of(UI_CLUSTER, first + j)
+                                          : ui_new_group_color(scope->data, groups, names[j]);
         groups->at[groups->n++] = (ui_named_group){names[j], color, samples};
     }
     use_groups(&app->state, groups);
-    ds_note(task, "The %zu clusters are now the populations. :ungroup returns to the file's", n);
+    ds_note(task, "The %zu clusters are now the populations. :ungroup takes that back", n);
     return DS_OK;
 }
 

@@ -186,3 +186,14 @@ TEST(any_run_of_steps_can_be_undone_and_redone)
         ck_assert(!ui_states_differ(&app.state, &seen[app.undo.n_done], true));
     }
 }
+
+TEST(a_cut_in_a_drill_down_keeps_its_colours_but_not_the_letters_of_others)
+{
+    open_cohort(N, four_labels, 4);
+    press("3/North\rD");
+    const ui_groups *clusters = ui_clusters(&app.model, app.state.n_clusters);
+    const ui_color color = clusters->keys[clusters->levels[0]].color;
+    press("P");
+    ck_assert_uint_eq(ui_color_rgb(key_of(1)->color, false), ui_color_rgb(color, false));
+    ck_assert_uint_ge(ui_color_member(key_of(1)->color), 4);
+}

@@ -333,3 +333,16 @@ TEST(a_drag_reaches_the_real_program)
     terminal_type("q");
     ck_assert_int_eq(terminal_finish(), 0);
 }
+
+TEST(rows_of_the_table_are_dragged_over_and_scrolled)
+{
+    open_cohort(N, four_labels, 4);
+    press("9");
+    const ui_rect first = find_text("s2 ", 2);
+    drag(40, first.y, 30, first.y + 2, false);
+    ck_assert_uint_eq(app.state.selection->bits[0], 7 << 2);
+    for (int i = 0; i < 30; i++)
+        point(UI_MOUSE_WHEEL_DOWN, 40, first.y, false);
+    ASSERT_HAS(screen_text(), "s59");
+    ck_assert_double_eq(ui_crop_span(app.state.windows[UI_SAMPLES].x), 1);
+}

@@ -20,7 +20,7 @@ typedef enum {
     UI_GRADIENT, /* for points: every step stands out from the paper */
 } ui_family;
 
-enum { UI_SCALE_STEPS = 11 };
+enum { UI_CLUSTER_COLORS = 12, UI_SCALE_STEPS = 11 };
 
 static inline ui_color ui_color_of(ui_family family, size_t member)
 {

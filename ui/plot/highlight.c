@@ -42,6 +42,27 @@ static size_t hold_votes(const ui_canvas *canvas, const ui_points *points, ui_re
     return n_cells;
 }
 
+static void draw_guide(ui_grid *grid, int x, int y, uint32_t code)
+{
+    const ui_cell *cell = ui_grid_at(grid, x, y);
+    if (cell && cell->code == ' ')
+        ui_grid_put(grid, x, y, code, ui_ink(UI_MUTED));
+}
+
+/* Pointers at its sides, and guides to the axes where they hide nothing. Without colour, a crowd
+ * is itself solid ink. */
+static void point_out(ui_grid *grid, ui_rect area, const ui_spot *spot, const vote *cell)
+{
+    const ui_style style = {.bold = true, .reverse = grid->theme.depth != UI_MONOCHROME};
+    for (int side = -1; side <= 1; side += 2)
+        if (ui_rect_has(area, spot->x + side, spot->y) && !cell[side].held)
+            ui_grid_put(grid, spot->x + side, spot->y, side < 0 ? '>' : '<', style);
+    for (int x = area.x; x < spot->x; x++)
+        draw_guide(grid, x, spot->y, U'╌');
+    for (int y = spot->y + 1; y < area.y + area.height; y++)
+        draw_guide(grid, spot->x, y, U'┊');
+}
+
 void ui_highlight_points(ui_canvas *canvas, const ui_points *points, ui_rect area)
 {
     const ui_scene *scene = canvas->scene;
@@ -57,11 +78,10 @@ void ui_highlight_points(ui_canvas *canvas, const ui_points *points, ui_rect are
         const ui_color color = points->keys[points->levels[cell->row]].color;
         ui_grid_put(canvas->grid, spot->x, spot->y,
                     ui_point_symbol(canvas, color, ui_scene_projects(scene, cell->row)),
-                    (ui_style){.ink = color, .reverse = true});
+                    (ui_style){.ink = few ? UI_PLAIN : color, .reverse = true});
         mark_axes(canvas->grid, area, spot);
-        for (int side = -1; few && side <= 1; side += 2)
-            if (ui_rect_has(area, spot->x + side, spot->y) && !cell[side].held)
-                ui_grid_put(canvas->grid, spot->x + side, spot->y, side < 0 ? '>' : '<', MARK);
+        if (few)
+            point_out(canvas->grid, area, spot, cell);
     }
 }
 
