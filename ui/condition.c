@@ -261,7 +261,7 @@ static ds_status read_list(parser *self, const ui_variable *variable, uint8_t *t
 
 static ds_status read_comparison(parser *self, uint8_t *truth)
 {
-    ui_variable variable;
+    ui_variable variable = {0};
     DS_TRY(read_variable(self, &variable));
     if (take(self, "in"))
         return read_list(self, &variable, truth);

@@ -162,7 +162,7 @@ static bool shows_cut(const ui_app *app)
 
 const ui_command ui_group_command = {
     .name = "group",
-    .help = "Make the selection a population, or move it to one",
+    .help = "Put the selection in a new or old population",
     .hint = "group",
     .keys = {{.key = 'G'}},
     .usage = "NAME",
@@ -184,7 +184,7 @@ const ui_command ui_adopt_command = {
 
 const ui_command ui_ungroup_command = {
     .name = "ungroup",
-    .help = "Give one of your groups, or everyone, the file's labels again",
+    .help = "Return a group, or all, to the file's labels",
     .usage = "[NAME]",
     .complete = offer_groups,
     .setting = true,

@@ -226,7 +226,7 @@ static const ui_command search_command = {
 static const ui_command visit_command = {
     .name = "visit",
     .help = "Go to the next or previous selected sample",
-    .keys = {{'N', "next", false}, {UI_CTRL('N'), "next", true}, {UI_CTRL('P'), "previous", true}},
+    .keys = {{'N', "next", false}, {UI_CTRL('P'), "previous", true}},
     .run = visit,
 };
 

@@ -1,8 +1,8 @@
 /* The selection, shown by reverse video and by shape so that it needs no colour. */
 #include "ui/plot/canvas.h"
 
-/* So few cells get pointers at their sides. */
-enum { FEW_CELLS = 5 };
+/* So few cells get pointers, where the samples are so many that they could be overlooked. */
+enum { FEW_CELLS = 5, CROWD = 300 };
 
 static const ui_style MARK = {.ink = UI_PLAIN, .bold = true};
 
@@ -70,7 +70,8 @@ void ui_highlight_points(ui_canvas *canvas, const ui_points *points, ui_rect are
     vote *votes = scene->selected ? DS_NEW(&canvas->arena, vote, n) : NULL;
     if (!votes)
         return;
-    const bool few = hold_votes(canvas, points, area, votes) <= FEW_CELLS;
+    const bool few =
+        hold_votes(canvas, points, area, votes) <= FEW_CELLS && canvas->hits->n >= CROWD;
     for (const vote *cell = votes; cell < votes + n; cell++) {
         if (!cell->held)
             continue;
