@@ -179,6 +179,9 @@ static const ui_sample_axis *keep_axis(ui_cache *cache, const uint32_t *order, s
     for (size_t at = 0; at < n_samples; at += runs[axis->n_groups++].key.count)
         runs[axis->n_groups] =
             (ui_group){.key = groups->keys[groups->levels[order[at]]], .first = at};
+    /* The groups' own cache may be dropped while this one stays. */
+    for (size_t g = 0; g < axis->n_groups; g++)
+        runs[g].key.name = ui_copy_text(&cache->arena, runs[g].key.name);
     if (pops)
         add_shares(runs, axis, pops, &cache->arena);
     return ui_cache_keep(cache, axis);

@@ -100,6 +100,19 @@ TEST(the_sample_axis_follows_any_column)
     ck_assert(app.hits.spots[7].u > app.hits.spots[0].u);
 }
 
+TEST(an_axis_outlives_the_groups_that_it_was_made_from)
+{
+    open_with_columns(N);
+    press("2");
+    execute("order q1");
+    ds_text before = {0};
+    ds_text_printf(&before, "%s", screen_text());
+    press("9]");
+    press("[2");
+    ck_assert_str_eq(screen_text(), ds_text_string(&before));
+    ds_text_free(&before);
+}
+
 TEST(isolated_samples_stay_so_under_other_colours)
 {
     open_with_columns(N);
