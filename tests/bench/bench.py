@@ -152,7 +152,7 @@ def read_options() -> argparse.Namespace:
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--alone", action="store_true", help="run no peers")
-    parser.add_argument("--cohort", help="for every job: hapmap3, wolves, S, M, L, crowd or a prefix")
+    parser.add_argument("--cohort", help="for every job: hapmap3, wolves, a size or a prefix")
     parser.add_argument("--reference", type=Path, default=reference, help="data and tools")
     parser.add_argument(
         "--store", type=Path, default=PROJECT / "build/bench", help="where cohorts are kept"

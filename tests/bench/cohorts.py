@@ -8,7 +8,12 @@ from pathlib import Path
 from measure import Skipped
 
 PROJECT = Path(__file__).resolve().parents[2]
-SIZES = {"S": (1_000, 20_000), "M": (2_500, 100_000), "L": (20_000, 100_000), "crowd": (100_000, 3_000)}
+SIZES = {
+    "S": (1_000, 20_000),
+    "M": (2_500, 100_000),
+    "L": (20_000, 100_000),
+    "crowd": (100_000, 3_000),
+}
 
 
 @dataclass(frozen=True)

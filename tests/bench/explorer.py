@@ -20,7 +20,7 @@ from measure import Cost, Failed, Skipped, Words, finish, with_peak_memory
 COLUMNS, ROWS = 160, 48
 SILENCE_SECONDS = 120
 # Text that each of the four panels has only once it is drawn from a result.
-SIGNS = [r"PC1 \(", r"K=\d+ [▁-█]", r"clusters? at height|tree needs", r"Residuals: observed"]
+SIGNS = [r"PC1 \(", r"K=\d+ [▁-█]", r"clusters? at height|tree needs", r"Residuals.* \+[\d.]+%"]
 READY = r"\A.* ready *\n"
 FRAME_END, MOUSE_MODE = b"\033[H", b"\033[?1002"
 LEFT, RIGHT, UP, DOWN = "\033OD", "\033OC", "\033OA", "\033OB"
@@ -143,7 +143,7 @@ def exploring(words: Words, folder: Path) -> Iterator[Session]:
 
 
 def measure_explorer(words: Words, folder: Path, environment: Mapping[str, str]) -> Cost:
-    """Until the overview has a result or a preview in every panel. CPU and memory run to the end."""
+    """Until each panel has a result or a preview. CPU time and memory run to the end."""
     session = Session(with_peak_memory(words, folder), folder, environment)
     try:
         shown = session.until(SIGNS)
