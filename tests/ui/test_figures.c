@@ -135,8 +135,9 @@ static ui_panel *add_points(size_t n)
     for (size_t i = 0; i < n; i++)
         values[2 * i] = values[2 * i + 1] = i == 0 ? 0.1 : i == 1 ? 0.9 : sin((double)i);
     panel->x = panel->y = (ui_axis){.title = "PC", .high = 1};
-    ui_panel_add(scene, panel,
-                 (ui_mark){.kind = UI_POINTS, .points = {values, values + 1, 2, levels, 2, keys}});
+    ui_panel_add(
+        scene, panel,
+        (ui_mark){.kind = UI_POINTS, .points = {values, values + 1, 2, levels, 2, .keys = keys}});
     return panel;
 }
 

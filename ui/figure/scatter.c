@@ -47,7 +47,7 @@ static void draw_layer(tile *self, const ui_points *points, layer wanted)
         const bool behind = scene->selected && wanted != SELECTED && !points->graded;
         ui_paper_symbol(self->paper, x, y,
                         (ui_symbol){.color = points->keys[points->levels[row]].color,
-                                    .radius = self->radius,
+                                    .radius = fmax(self->radius, wanted == SELECTED ? 1.3 : 0),
                                     .open = ui_scene_projects(scene, row),
                                     .ringed = wanted == SELECTED,
                                     .fading = wanted == DIMMED ? 0.8

@@ -86,18 +86,7 @@ static void about_markers(ui_report *report)
     UI_HTML(report, "</ul>\n");
 }
 
-/* The caption of the residuals names the group that fits worst. */
-static void add_worst_residual(ui_report *report, size_t k)
-{
-    ui_state state = report->state;
-    state.k = k;
-    ui_scene scene = ui_view_scene(UI_RESIDUALS, &report->model, &state, (ui_window){0});
-    for (size_t i = 0; i < scene.caption.n_spans; i++)
-        ds_append_markup(report->out, ui_span_text(&scene.caption, &scene.caption.spans[i]));
-    ui_scene_free(&scene);
-}
-
-static void add_fit(ui_report *report, const ds_ancestry *fit, bool with_residuals)
+static void add_fit(ui_report *report, const ds_ancestry *fit)
 {
     size_t n_agreeing = 0, n_modes = 1;
     for (size_t run = 0; run < fit->n_runs; run++) {
@@ -116,35 +105,45 @@ static void add_fit(ui_report *report, const ds_ancestry *fit, bool with_residua
                 n_modes);
     else
         UI_HTML(report, "<td>%zu&#160;of&#160;%zu</td>", n_agreeing, fit->n_runs);
-    if (with_residuals) {
-        UI_HTML(report, "<td>");
-        add_worst_residual(report, fit->k);
-        UI_HTML(report, "</td>");
-    }
     UI_HTML(report, "</tr>\n");
 }
 
 static void about_fits(ui_report *report)
 {
-    const bool with_residuals = ui_report_first_k(report, DS_BADMIXTURE) > 0;
     if (!ui_report_first_k(report, DS_ADMIXTURE))
         return;
-    UI_HTML(report,
-            "<h3>Ancestry fits</h3>\n<div class=\"wide\"><table>\n<tr><th>K</th>"
-            "<th>Log-likelihood</th><th>Fit</th><th>Runs agreeing</th>%s</tr>\n",
-            with_residuals ? "<th>Residuals</th>" : "");
+    UI_HTML(report, "<h3>Ancestry fits</h3>\n<div class=\"wide\"><table>\n<tr><th>K</th>"
+                    "<th>Log-likelihood</th><th>Fit</th><th>Runs agreeing</th></tr>\n");
     for (size_t k = 1; k <= DS_MAX_K; k++) {
         const ds_result *result = ui_model_result(&report->model, DS_ADMIXTURE, k);
         const ds_ancestry fit = result ? ds_ancestry_of(result) : (ds_ancestry){0};
         if (result)
-            add_fit(report, &fit, with_residuals);
+            add_fit(report, &fit);
     }
     UI_HTML(report,
             "</table></div>\n<p class=\"quiet\">Likelihood rises with K, so it does not choose "
-            "one. Several modes mean that the bars shown are one of several solutions.%s</p>\n",
-            with_residuals ? " The worst fit is a group's largest mean residual, and is not tested "
-                             "against chance."
-                           : "");
+            "one. Several modes mean that the bars shown are one of several solutions.</p>\n");
+}
+
+/* The caption of the residuals names the group that fits worst. */
+static void about_residuals(ui_report *report)
+{
+    ui_state state = report->state;
+    if (!ui_report_first_k(report, DS_BADMIXTURE))
+        return;
+    UI_HTML(report, "<h3>What the ancestries leave unexplained</h3>\n<ul>\n");
+    for (state.k = 1; state.k <= DS_MAX_K; state.k++) {
+        if (!ui_model_result(&report->model, DS_BADMIXTURE, state.k))
+            continue;
+        ui_scene scene = ui_view_scene(UI_RESIDUALS, &report->model, &state, (ui_window){0});
+        UI_HTML(report, "<li><b>K=%zu</b> ", state.k);
+        for (size_t i = 0; i < scene.caption.n_spans; i++)
+            ds_append_markup(report->out, ui_span_text(&scene.caption, &scene.caption.spans[i]));
+        UI_HTML(report, "</li>\n");
+        ui_scene_free(&scene);
+    }
+    UI_HTML(report, "</ul>\n<p class=\"quiet\">Each is the largest mean residual of a group, and "
+                    "is not tested against chance.</p>\n");
 }
 
 static void about_gaps(ui_report *report)
@@ -192,8 +191,8 @@ static void about_notes(ui_report *report)
 
 void ui_report_findings(ui_report *report)
 {
-    static void (*const findings[])(ui_report *) = {about_samples, about_markers, about_fits,
-                                                    about_gaps, about_notes};
+    static void (*const findings[])(ui_report *) = {about_samples,   about_markers, about_fits,
+                                                    about_residuals, about_gaps,    about_notes};
     UI_HTML(report, "<h2>Findings</h2>\n");
     for (size_t i = 0; i < DS_COUNT(findings); i++)
         findings[i](report);

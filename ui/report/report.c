@@ -18,7 +18,7 @@ static const char STYLE[] =
     "dl{display:grid;grid-template-columns:repeat(auto-fit,minmax(8rem,1fr));gap:.6rem;"
     "margin:1.4rem 0 .8rem}dl div{background:#f3f5f8;border-radius:6px;padding:.6rem .8rem}"
     "dd{margin:0;font-size:1.4rem;font-weight:600}"
-    "figure{margin:0}img{display:block;width:100%;height:auto;min-width:34rem;margin-bottom:.6rem}"
+    "figure{margin:0}img{display:block;width:100%;height:auto;margin-bottom:.6rem}"
     ".wide{overflow-x:auto}table{border-collapse:collapse;font-size:.88rem;margin:.4rem 0;"
     "font-variant-numeric:tabular-nums;overflow-wrap:normal}"
     "th,td{padding:.25rem .9rem .25rem 0;text-align:left;vertical-align:top;"
@@ -26,7 +26,7 @@ static const char STYLE[] =
     ".fst th,.fst td{border:1px solid #fff;padding:.25rem .45rem}.fst td{text-align:right}"
     ".fst thead th{writing-mode:vertical-rl;rotate:180deg;vertical-align:middle;white-space:nowrap}"
     "summary{cursor:pointer;color:#1d5fa8}code{font-size:.88em}"
-    "@media print{figure{break-inside:avoid}h2,h3{break-after:avoid}img{min-width:0}}";
+    "@media print{figure{break-inside:avoid}h2,h3{break-after:avoid}}";
 
 static void add_head(ui_report *report, const char *name)
 {
@@ -107,10 +107,9 @@ static void add_figure(ui_report *report, size_t index, const ui_figure *figure)
     ds_task task = {0};
     UI_HTML(report, "<h2>%s</h2>\n<figure>", figures[index].title);
     if (ui_figure_draw(figure, UI_SVG, (ui_figure_size){0}, &svg, &task) == DS_OK) {
-        UI_HTML(report, "<div class=\"wide\"><img alt=\"%s\" src=\"data:image/svg+xml;base64,",
-                figures[index].title);
+        UI_HTML(report, "<img alt=\"%s\" src=\"data:image/svg+xml;base64,", figures[index].title);
         ds_append_base64(report->out, svg.bytes, svg.length);
-        UI_HTML(report, "\"/></div>\n");
+        UI_HTML(report, "\"/>\n");
     } else {
         UI_HTML(report, "<p class=\"warn\">");
         ds_append_markup(report->out, task.message);
