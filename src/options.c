@@ -40,6 +40,11 @@ SETTER(set_pops)
     return set_once(&call->source.pops, option, value, task);
 }
 
+SETTER(set_reference)
+{
+    return set_once(&call->source.reference, option, value, task);
+}
+
 SETTER(set_keep)
 {
     return set_once(&call->source.keep, option, value, task);
@@ -220,6 +225,8 @@ SETTER(set_version)
 
 static const cli_option before[] = {
     {"pops", "FILE", "Population labels and other sample columns", "Files", READING, 0, set_pops},
+    {"reference", "LIST", "Fit these samples or populations and project the rest: a file, or A,B,C",
+     "Files", READING, 0, set_reference},
     {"keep", "FILE", "Read only these samples or populations, one a line", "Files", READING, 0,
      set_keep},
     {"remove", "FILE", "Leave out these samples or populations", "Files", READING, 0, set_remove},

@@ -1,12 +1,18 @@
 #include "src/outputs.h"
 
 #include "core/ancestry/ancestry.h"
+#include "core/pca/pca.h"
 
 #include <string.h>
 
 static bool has_frequencies(const ds_result *result)
 {
     return ds_ancestry_of(result).n_markers > 0;
+}
+
+static bool has_loadings(const ds_result *result)
+{
+    return ds_pca_model_of(result).n_markers > 0;
 }
 
 static bool was_fitted(const ds_result *result)
@@ -21,12 +27,21 @@ static bool has_imported_frequencies(const ds_result *result)
 }
 
 const cli_output cli_outputs[CLI_N_OUTPUTS] = {
-    {"qc", DS_QC, .files = {{"markers.tsv", .write = ds_write_markers}}},
+    {"qc", DS_HARDY, .files = {{"markers.tsv", .write = ds_write_markers}}},
     {"prune", DS_PRUNE, .files = {{"prune.in", .write = ds_write_pruned}}},
-    {"kinship", DS_KINSHIP, .files = {{"kinship.tsv", .write = ds_write_kinship}}},
+    {"kinship", DS_RELATIONS, .files = {{"kinship.tsv", .write = ds_write_kinship}}},
     {"pca", DS_PCA, .by_default = true,
      .files = {{"pca.tsv", .write = ds_write_scores},
+               {"pca.covar", .write = ds_write_covariates},
                {"pca.eigen.tsv", .write = ds_write_eigenvalues}}},
+    {"loadings", DS_PCA,
+     .files = {{"pca.loadings.tsv", .write = ds_write_loadings, .applies = has_loadings}}},
+    {"findings", DS_FINDINGS, .by_default = true,
+     .files = {{"findings.tsv", .write = ds_write_findings}}},
+    {"distance", DS_DISTANCE, .files = {{"distance.tsv", .write = ds_write_distances}}},
+    {"mds", DS_MDS,
+     .files = {{"mds.tsv", .write = ds_write_mds},
+               {"mds.eigen.tsv", .write = ds_write_eigenvalues}}},
     {"admixture", DS_ADMIXTURE, .by_default = true, .each_k = true,
      .files = {{"admixture.K.Q", .write = ds_write_q},
                {"admixture.K.P", .write = ds_write_p, .applies = has_frequencies},

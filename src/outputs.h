@@ -19,7 +19,7 @@ typedef struct {
 } cli_output;
 
 enum {
-    CLI_N_OUTPUTS = 10,
+    CLI_N_OUTPUTS = 14,
     CLI_REPORT = CLI_N_OUTPUTS - 1 /* is no table, and tells of the rest */
 };
 extern const cli_output cli_outputs[CLI_N_OUTPUTS];

@@ -65,8 +65,10 @@ static ds_status allow_for_imports(job *run, ds_task *task)
 
 static ds_status start_analyses(job *run, ds_task *task)
 {
-    ds_request requests[2 + CLI_N_OUTPUTS * DS_MAX_K] = {{.analysis = DS_QC}};
+    ds_request requests[3 + CLI_N_OUTPUTS * DS_MAX_K] = {{.analysis = DS_QC}};
     size_t n = 1;
+    if (!run->call->only) /* for the inbreeding of samples.tsv */
+        requests[n++] = (ds_request){.analysis = DS_HARDY};
     for (size_t i = 0; i < CLI_N_OUTPUTS; i++) {
         const cli_output *output = &cli_outputs[i];
         const ds_range range = range_of(run, output);
@@ -75,7 +77,7 @@ static ds_status start_analyses(job *run, ds_task *task)
             continue;
         for (size_t k = range.low; k <= range.high; k++)
             requests[n++] = (ds_request){.analysis = output->analysis, .k = k};
-        if (output->analysis == DS_KINSHIP) /* so that samples.tsv names the relatives */
+        if (output->analysis == DS_RELATIONS) /* so that samples.tsv names the relatives */
             requests[n++] = (ds_request){.analysis = DS_PANEL};
     }
     if (!ds_study_want(run->batch.study, run->batch.scope, requests, n, 0))
@@ -104,7 +106,8 @@ static ds_status end_file(job *run, ds_writer *writer, size_t k, ds_task *task)
 static ds_status write_samples(job *run, ds_task *task)
 {
     const ds_result *qc = NULL, *panel = NULL;
-    if (ds_has_genotypes(run->batch.scope->data))
+    if (ds_has_genotypes(run->batch.scope->data) &&
+        cli_batch_result(&run->batch, (ds_request){.analysis = DS_HARDY}, task, &qc) != DS_OK)
         DS_TRY(cli_batch_result(&run->batch, (ds_request){.analysis = DS_QC}, task, &qc));
     const bool knows_relatives =
         cli_batch_result(&run->batch, (ds_request){.analysis = DS_PANEL}, task, &panel) == DS_OK;

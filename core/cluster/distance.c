@@ -88,8 +88,8 @@ static void steady(const ds_view *view, const double *call_rate, const sparse_sa
     }
 }
 
-ds_status ds_steady_distances(const ds_view *view, const ds_coverage *coverage, ds_task *task,
-                              float *triangle)
+static ds_status steady_sparse(const ds_view *view, const ds_coverage *coverage, ds_task *task,
+                               float *triangle)
 {
     const size_t n = view->n_samples;
     ds_arena arena = {0};
@@ -116,4 +116,47 @@ ds_status ds_steady_distances(const ds_view *view, const ds_coverage *coverage, 
     const bool failed = arena.failed;
     ds_arena_free(&arena);
     return failed ? ds_no_memory(task, "distances") : DS_OK;
+}
+
+/* Empirical Bayes: each distance keeps the share of its gap from the mean that is not expected to
+ * be noise. `call_rate` is over all markers, so it gives each pair's overlap before any were left
+ * out. */
+static void shrink_to_mean(const ds_view *view, const double *call_rate, float *triangle)
+{
+    enum { ROUNDS = 8 };
+    const size_t n = view->n_samples;
+    double mean = 0.5, signal = 1e-4;
+    for (int round = 0; round <= ROUNDS; round++) {
+        double weights = 1e-300, sum = 0, squared_weights = 1e-300, excess = 0;
+        for (size_t i = 1, at = 0; i < n; i++) {
+            for (size_t j = 0; j < i; j++, at++) {
+                const double overlap = (double)view->geno->n_markers * call_rate[i] * call_rate[j];
+                const double noise = mean * (2 - mean) / fmax(overlap, 1e-3),
+                             gap = triangle[at] - mean;
+                const double weight = signal / (signal + noise);
+                weights += weight;
+                sum += weight * triangle[at];
+                squared_weights += weight * weight;
+                excess += weight * weight * fmax(gap * gap - noise, gap * gap / 4);
+                if (round == ROUNDS)
+                    triangle[at] = (float)(mean + weight * gap);
+            }
+        }
+        signal = round ? excess / squared_weights + 1e-12 : signal;
+        mean = sum / weights;
+    }
+}
+
+ds_status ds_fair_distances(const ds_view *view, const ds_coverage *coverage, ds_task *task,
+                            float *triangle)
+{
+    const size_t n = view->n_samples;
+    const bool mixed =
+        coverage && view->ploidy && memchr(view->ploidy, 1, n) && memchr(view->ploidy, 2, n);
+    if (mixed)
+        ds_note(task, "Samples differ in ploidy, so distances compare one random allele of each.");
+    DS_TRY(ds_distances(view, mixed, task, triangle));
+    if (coverage && coverage->is_sparse)
+        shrink_to_mean(view, coverage->call_rate, triangle);
+    return coverage && !coverage->is_sparse ? steady_sparse(view, coverage, task, triangle) : DS_OK;
 }

@@ -2,6 +2,7 @@
 #ifndef DS_CLUSTER_DISTANCE_H
 #define DS_CLUSTER_DISTANCE_H
 
+#include "core/base/result.h"
 #include "core/geno/view.h"
 
 /* Distances are kept as a lower triangle. This is the place of samples i > j. */
@@ -20,12 +21,19 @@ DS_MUST_CHECK ds_status ds_distances(const ds_view *view, bool ploidy_neutral, d
 typedef struct {
     const uint8_t *role;
     const double *call_rate;
+    bool is_sparse; /* so nobody is well covered: distances are drawn towards their mean instead */
 } ds_coverage;
 
-/* Two sparse samples share so few markers that chance makes some of them neighbours. Draws the
- * distance of each such pair towards that between one and the fitted samples nearest to the other,
- * the more so the fewer markers they share. Errors: DS_ENOMEM. */
-DS_MUST_CHECK ds_status ds_steady_distances(const ds_view *view, const ds_coverage *coverage,
-                                            ds_task *task, float *triangle);
+/* With `coverage`, a mix of ploidies gets the neutral distance. And since two sparse samples share
+ * so few markers that chance makes some of them neighbours, their distance is drawn towards that
+ * between one and the fitted samples nearest to the other. Errors: DS_ENOMEM, DS_ECANCELLED. */
+DS_MUST_CHECK ds_status ds_fair_distances(const ds_view *view, const ds_coverage *coverage,
+                                          ds_task *task, float *triangle);
+
+/* The triangle of a DS_DISTANCE result. Its distances are halved, to PLINK's scale of 0 to 1. */
+static inline const float *ds_distances_of(const ds_result *result)
+{
+    return ds_result_table(result, "triangle").cells;
+}
 
 #endif

@@ -5,7 +5,6 @@
 #include "core/cluster/tree.h"
 
 #include <math.h>
-#include <string.h>
 
 typedef struct {
     float *triangle;
@@ -113,17 +112,11 @@ ds_status ds_ward_tree(const ds_view *view, const ds_coverage *coverage, ds_task
     if (n < 2 || n > DS_MAX_TREE_SAMPLES)
         return ds_fail(task, DS_EUNSUPPORTED, "a tree needs 2 to %s samples; there are %s",
                        ds_count(DS_MAX_TREE_SAMPLES).text, ds_count(n).text);
-    const bool mixed =
-        coverage && view->ploidy && memchr(view->ploidy, 1, n) && memchr(view->ploidy, 2, n);
-    if (mixed)
-        ds_note(task, "Samples differ in ploidy, so the tree compares one random allele of each.");
     ds_arena arena = {0};
     float *triangle = DS_NEW(&arena, float, ds_triangle_index(n, 0));
     ds_task_span(task, 0, 0.85);
-    ds_status status = triangle ? ds_distances(view, mixed, task, triangle)
+    ds_status status = triangle ? ds_fair_distances(view, coverage, task, triangle)
                                 : ds_no_memory(task, "the distances between all samples");
-    if (status == DS_OK && coverage)
-        status = ds_steady_distances(view, coverage, task, triangle);
     ds_task_span(task, 0.85, 1);
     if (status == DS_OK)
         status = ds_ward(triangle, n, task, out);

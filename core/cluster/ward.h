@@ -13,9 +13,7 @@ enum { DS_MAX_TREE_SAMPLES = 50000 };
 /* Overwrites the lower `triangle` of distances. Errors: DS_ENOMEM, DS_ECANCELLED. */
 DS_MUST_CHECK ds_status ds_ward(float *triangle, size_t n_samples, ds_task *task, ds_result *out);
 
-/* On allele-sharing distance. With `coverage`, a mix of ploidies gets the ploidy-neutral distance,
- * and distances between sparse samples are steadied. Errors: DS_EUNSUPPORTED, DS_ENOMEM,
- * DS_ECANCELLED. */
+/* On ds_fair_distances. Errors: DS_EUNSUPPORTED, DS_ENOMEM, DS_ECANCELLED. */
 DS_MUST_CHECK ds_status ds_ward_tree(const ds_view *view, const ds_coverage *coverage,
                                      ds_task *task, ds_result *out);
 

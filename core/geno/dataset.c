@@ -58,6 +58,7 @@ void ds_samples_free(ds_samples *samples)
     }
     free(samples->columns);
     free(samples->ploidy);
+    free(samples->is_reference);
     ds_factor_free(&samples->pops);
     ds_strings_free(&samples->fids);
     free(samples->with_family);

@@ -30,11 +30,12 @@ typedef struct {
 /* Text is kept as read: show it through ds_text_append_plain. */
 typedef struct {
     size_t n;
-    ds_names ids;         /* ids.at[i] is sample i */
-    ds_strings fids;      /* PLINK family IDs for keep lists; empty for other formats */
-    uint8_t *with_family; /* whether the ID was made as FID_IID; may be NULL */
-    ds_factor pops;       /* `of` is never NULL */
-    uint8_t *ploidy;      /* 1 or 2, as the file gives it; QC detects pseudo-haploids */
+    ds_names ids;          /* ids.at[i] is sample i */
+    ds_strings fids;       /* PLINK family IDs for keep lists; empty for other formats */
+    uint8_t *with_family;  /* whether the ID was made as FID_IID; may be NULL */
+    ds_factor pops;        /* `of` is never NULL */
+    uint8_t *ploidy;       /* 1 or 2, as the file gives it; QC detects pseudo-haploids */
+    uint8_t *is_reference; /* NULL without --reference */
     size_t n_columns;
     ds_column *columns;
     uint32_t *place; /* see below; NULL if nobody was left out or merged */

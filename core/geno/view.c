@@ -41,6 +41,14 @@ ds_view ds_view_select(const ds_view *view, const uint8_t *kind, unsigned kinds,
     return selected;
 }
 
+ds_view ds_view_diploids(const ds_view *view, ds_arena *arena, const uint32_t **rows)
+{
+    uint8_t *ploidy = DS_NEW(arena, uint8_t, view->n_samples);
+    for (size_t i = 0; ploidy && i < view->n_samples; i++)
+        ploidy[i] = (uint8_t)ds_view_ploidy(view, i);
+    return ds_view_select(view, ploidy, 1U << 2, arena, rows);
+}
+
 ds_view ds_view_thin(const ds_view *view, size_t n_markers, ds_arena *arena)
 {
     ds_view thinned = *view;

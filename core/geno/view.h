@@ -48,6 +48,7 @@ static inline unsigned ds_view_ploidy(const ds_view *view, size_t i)
 /* The samples i for which bit `kind[i]` of `kinds` is set. *rows gets those i, if not NULL. */
 ds_view ds_view_select(const ds_view *view, const uint8_t *kind, unsigned kinds, ds_arena *arena,
                        const uint32_t **rows);
+ds_view ds_view_diploids(const ds_view *view, ds_arena *arena, const uint32_t **rows);
 /* At most `n_markers` markers, evenly spread. */
 ds_view ds_view_thin(const ds_view *view, size_t n_markers, ds_arena *arena);
 

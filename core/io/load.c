@@ -5,6 +5,7 @@
 #include "core/io/formats/sniff.h"
 #include "core/io/join.h"
 #include "core/io/merge.h"
+#include "core/io/reference.h"
 #include "core/io/results/results.h"
 
 #include <stdlib.h>
@@ -311,7 +312,8 @@ static ds_status load_with_results(const ds_source *source, ds_results *results,
     DS_TRY(others.n_paths ? load_genotypes(&others, task, out)
                           : ds_results_load_samples(results, source, task, out));
     ds_task_span(task, 1, 1);
-    return ds_results_attach(results, source, *out, task);
+    DS_TRY(ds_results_attach(results, source, *out, task));
+    return source->reference ? ds_mark_reference(source->reference, *out, task) : DS_OK;
 }
 
 ds_status ds_load(const ds_source *source, ds_task *task, ds_dataset **out)

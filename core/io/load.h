@@ -16,6 +16,7 @@ typedef struct {
     size_t n_merged;
     const char *const *merged; /* likewise, each with other samples */
     const char *pops, *keep, *remove;
+    const char *reference; /* a file, or names split by commas */
     ds_sex_codes sex_codes;
     const char *layout; /* of a STRUCTURE file or a matrix, as --layout takes it */
 } ds_source;

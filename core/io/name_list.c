@@ -170,12 +170,25 @@ static bool track_misses(ds_name_list *list, const reading *way)
                                     add_known(&list->known, &way->samples->ids)));
 }
 
-ds_status ds_name_list_read(ds_name_list *list, const char *path, ds_task *task)
+static ds_status start_matching(ds_name_list *list, const char *path, ds_task *task)
 {
     list->path = path;
-    DS_TRY(ds_read_sheet_file(path, task, &list->text));
     list->matched = ds_alloc(list->text.length + 2, sizeof *list->matched);
-    return list->matched ? DS_OK : ds_no_memory(task, "a list of samples");
+    return list->matched && !list->text.failed ? DS_OK : ds_no_memory(task, "a list of samples");
+}
+
+ds_status ds_name_list_read(ds_name_list *list, const char *path, ds_task *task)
+{
+    DS_TRY(ds_read_sheet_file(path, task, &list->text));
+    return start_matching(list, path, task);
+}
+
+ds_status ds_name_list_split(ds_name_list *list, const char *origin, const char *names,
+                             ds_task *task)
+{
+    for (const char *at = names; *at; at++)
+        ds_text_append(&list->text, *at == ',' ? "\n" : at, 1);
+    return start_matching(list, origin, task);
 }
 
 ds_status ds_name_list_match(ds_name_list *list, const ds_samples *samples, bool *named, size_t *n,

@@ -18,6 +18,10 @@ typedef struct {
 /* `path` must outlast the list. */
 DS_MUST_CHECK ds_status ds_name_list_read(ds_name_list *list, const char *path, ds_task *task);
 
+/* From names split by commas. `origin` stands for the path in messages. */
+DS_MUST_CHECK ds_status ds_name_list_split(ds_name_list *list, const char *origin,
+                                           const char *names, ds_task *task);
+
 /* Sets `named` for every sample, and counts those that are in *n. */
 DS_MUST_CHECK ds_status ds_name_list_match(ds_name_list *list, const ds_samples *samples,
                                            bool *named, size_t *n, ds_task *task);

@@ -14,7 +14,7 @@ _Static_assert((int)DS_EIGEN_BLOCK == (int)DS_LANES, "a block is one panel of th
 enum { ROWS_AN_ITEM = 128 };
 /* The rounding of ds_gram averages out over much data. Below this it would not, and time is no
  * matter. */
-static const double EXACT_PRODUCTS = 5e8;
+static const double EXACT_PRODUCTS = 2e9;
 
 static void normalise(const ds_counts *counts, ds_covariance *covariance, ds_values *values)
 {

@@ -2,15 +2,16 @@
 
 #include "core/pca/covariance.h"
 #include "core/pca/eigen.h"
-#include "core/pca/project.h"
 #include "core/pca/spectrum.h"
 
+#include <cblas.h>
 #include <math.h>
 #include <string.h>
 
 /* Up to here forming X X' costs no more than iterating over the genotypes; a rough fit takes so few
  * steps that the balance comes sooner. */
 enum { MATRIX_SAMPLES = 4096, ROUGH_MATRIX_SAMPLES = 512, ROUGH_STEPS = 5, MOST_STEPS = 60 };
+static const double WELL_CALLED = 0.98;
 
 ds_pca ds_pca_of(const ds_result *result)
 {
@@ -22,6 +23,34 @@ ds_pca ds_pca_of(const ds_result *result)
                     .explained = ds_result_table(result, "explained").cells,
                     .tw = ds_result_table(result, "tw").cells,
                     .p = ds_result_table(result, "p").cells};
+}
+
+ds_pca_model ds_pca_model_of(const ds_result *result)
+{
+    const ds_table loadings = ds_result_table(result, "loadings");
+    return (ds_pca_model){loadings.rows,
+                          ds_result_table(result, "markers").cells,
+                          {loadings.cols, ds_result_table(result, "values").cells, loadings.cells,
+                           ds_result_table(result, "singular").cells},
+                          ds_result_table(result, "shrinkage").cells};
+}
+
+bool ds_pca_uncertainty(const ds_result *result, size_t row, size_t x, size_t y,
+                        double covariance[3])
+{
+    const ds_table rows = ds_result_table(result, "projected"),
+                   errors = ds_result_table(result, "errors");
+    size_t i = 0;
+    while (i < rows.rows && ((const uint32_t *)rows.cells)[i] != row)
+        i++;
+    if (i == rows.rows)
+        return false;
+    const double *own = (const double *)errors.cells + i * errors.cols;
+    covariance[0] = own[ds_axis_pair(x, x)];
+    covariance[2] = own[ds_axis_pair(y, y)];
+    const double most = sqrt(covariance[0] * covariance[2]);
+    covariance[1] = ds_clamp(own[ds_axis_pair(ds_max(x, y), ds_min(x, y))], -most, most);
+    return !isnan(most);
 }
 
 void ds_pca_add_leading(ds_result *out, const ds_pca *pca, size_t n_axes)
@@ -95,31 +124,59 @@ static ds_status decompose(analysis *a, ds_task *task)
                               a->settings->seed, task, &a->spectrum.sum_of_squares);
 }
 
-static ds_status place_others(analysis *a, const ds_roles *roles, ds_task *task, double *scores)
+/* Zeros in place of missing calls pull a fitted sample towards the origin. Least squares undoes
+ * that, as in smartpca's output. */
+static ds_status refit_sparse(analysis *a, const ds_axes *axes, ds_task *task)
 {
-    const size_t k = a->spectrum.n_known;
-    const ds_axes axes = {&a->fitted, a->covariance.values, k, a->vectors, a->spectrum.values};
-    double *placed = DS_NEW(&a->arena, double, a->others.n_samples *k);
-    double *shares = DS_NEW(&a->arena, double, k);
+    const size_t n = a->fitted.n_samples, k = axes->n_axes;
+    const double *call_rate = a->settings->call_rate;
+    double best = 0;
+    for (size_t i = 0; i < n; i++)
+        best = fmax(best, call_rate[a->fitted_rows[i]]);
+    uint8_t *is_sparse = DS_NEW(&a->arena, uint8_t, n);
+    for (size_t i = 0; is_sparse && i < n; i++)
+        is_sparse[i] = call_rate[a->fitted_rows[i]] < (best < WELL_CALLED ? 1 : WELL_CALLED);
+    const uint32_t *rows;
+    const ds_view sparse = ds_view_select(&a->fitted, is_sparse, 1U << 1, &a->arena, &rows);
+    double *placed = DS_NEW(&a->arena, double, sparse.n_samples *k);
     if (a->arena.failed)
         return ds_no_memory(task, "projection");
-    ds_task_span(task, 0.95, 1);
-    DS_TRY(ds_project(&axes, &a->others, task, placed));
-    ds_shrinkage(&a->spectrum, shares);
-    for (size_t i = 0; i < a->others.n_samples; i++) {
+    if (sparse.n_samples)
+        DS_TRY(ds_project(axes, &sparse, task, placed, NULL));
+    for (size_t i = 0; i < sparse.n_samples; i++)
+        if (!isnan(placed[i * k]))
+            memcpy(a->vectors + rows[i] * k, placed + i * k, k * sizeof *placed);
+    return DS_OK;
+}
+
+static ds_status place_others(analysis *a, const ds_axes *axes, const ds_roles *roles,
+                              const double *shrinkage, ds_task *task, ds_result *out)
+{
+    const size_t k = axes->n_axes, n = a->others.n_samples, n_pairs = ds_axis_pair(k, 0);
+    double *placed = DS_NEW(&a->arena, double, n *k), *stretch = DS_NEW(&a->arena, double, k);
+    double *errors = ds_result_add(out, "errors", DS_F64, n, n_pairs),
+           *scores = ds_result_table(out, "scores").cells;
+    ds_result_copy(out, "projected", DS_U32, n, 1, a->other_rows);
+    if (a->arena.failed || out->arena.failed)
+        return ds_no_memory(task, "projection");
+    if (n)
+        DS_TRY(ds_project(axes, &a->others, task, placed, errors));
+    for (size_t i = 0; i < n; i++) {
         /* A relative shares part of the noise that pushed the fitted samples outwards. */
         const size_t row = a->other_rows[i];
-        for (size_t c = 0; c < k; c++)
-            scores[row * k + c] =
-                placed[i * k + c] / (shares[c] + (1 - shares[c]) * roles->relatedness[row]);
+        for (size_t c = 0; c < k; c++) {
+            stretch[c] = 1 / (shrinkage[c] + (1 - shrinkage[c]) * roles->relatedness[row]);
+            scores[row * k + c] = placed[i * k + c] * stretch[c];
+            for (size_t d = 0; d <= c; d++)
+                errors[i * n_pairs + ds_axis_pair(c, d)] *= stretch[c] * stretch[d];
+        }
     }
     return DS_OK;
 }
 
-static ds_status add_tables(analysis *a, const ds_roles *roles, ds_task *task, ds_result *out)
+static ds_status add_spectrum(const analysis *a, ds_task *task, ds_result *out)
 {
-    const size_t k = a->spectrum.n_known, n = a->fitted.n_samples;
-    double *scores = ds_result_add(out, "scores", DS_F64, roles->n_samples, k);
+    const size_t k = a->spectrum.n_known;
     double *eigenvalues = ds_result_add(out, "eigenvalues", DS_F64, k, 1);
     double *explained = ds_result_add(out, "explained", DS_F64, k, 1);
     double *tw = ds_result_add(out, "tw", DS_F64, k, 1), *p = ds_result_add(out, "p", DS_F64, k, 1);
@@ -127,13 +184,44 @@ static ds_status add_tables(analysis *a, const ds_roles *roles, ds_task *task, d
         return ds_no_memory(task, "PCA");
     for (size_t c = 0; c < k; c++) {
         explained[c] = a->spectrum.values[c] / a->spectrum.sum;
-        eigenvalues[c] = explained[c] * (double)(n - 1);
+        eigenvalues[c] = explained[c] * (double)(a->fitted.n_samples - 1);
         tw[c] = a->settings->rough ? NAN : ds_tracy_widom(&a->spectrum, c);
         p[c] = ds_tracy_widom_tail(tw[c]);
     }
-    for (size_t i = 0; i < n; i++)
-        memcpy(scores + a->fitted_rows[i] * k, a->vectors + i * k, k * sizeof *scores);
-    return a->others.n_samples ? place_others(a, roles, task, scores) : DS_OK;
+    return DS_OK;
+}
+
+static ds_status add_samples(analysis *a, const ds_roles *roles, ds_task *task, ds_result *out)
+{
+    const size_t k = a->spectrum.n_known, n = a->fitted.n_samples, m = a->fitted.n_markers;
+    double *scores = ds_result_add(out, "scores", DS_F64, roles->n_samples, k);
+    double *singular = ds_result_add(out, "singular", DS_F64, k, 1),
+           *shrinkage = ds_result_add(out, "shrinkage", DS_F64, k, 1);
+    float *loadings = ds_result_add(out, "loadings", DS_F32, m, k);
+    uint32_t *markers = ds_result_add(out, "markers", DS_U32, m, 1);
+    ds_result_copy(out, "values", DS_F32, m, 3, a->covariance.values);
+    if (out->arena.failed)
+        return ds_no_memory(task, "PCA");
+    for (size_t j = 0; j < m; j++)
+        markers[j] = ds_view_marker(&a->fitted, j);
+    ds_shrinkage(&a->spectrum, shrinkage);
+    for (size_t c = 0; c < k; c++) {
+        singular[c] = sqrt(a->spectrum.values[c]);
+        shrinkage[c] = a->settings->keep_shrinkage ? 1 : shrinkage[c];
+    }
+    const ds_axes axes = {k, a->covariance.values, loadings, singular};
+    ds_task_span(task, 0.95, 1);
+    DS_TRY(ds_find_loadings(&a->fitted, &axes, a->vectors, task, loadings));
+    ds_task_span(task, 1, 1);
+    if (a->settings->call_rate)
+        DS_TRY(refit_sparse(a, &axes, task));
+    for (size_t c = 0; c < k; c++) {
+        const double length = cblas_dnrm2((int)n, a->vectors + c, (int)k);
+        singular[c] *= length;
+        for (size_t i = 0; i < n; i++)
+            scores[a->fitted_rows[i] * k + c] = a->vectors[i * k + c] / length;
+    }
+    return place_others(a, &axes, roles, shrinkage, task, out);
 }
 
 ds_status ds_pca_run(const ds_view *view, const ds_roles *roles, const ds_pca_settings *settings,
@@ -144,7 +232,9 @@ ds_status ds_pca_run(const ds_view *view, const ds_roles *roles, const ds_pca_se
     a.others = ds_view_select(view, roles->role, ~(1U << DS_FITTED), &a.arena, &a.other_rows);
     ds_status status = a.arena.failed ? ds_no_memory(task, "PCA") : decompose(&a, task);
     if (status == DS_OK)
-        status = add_tables(&a, roles, task, out);
+        status = add_spectrum(&a, task, out);
+    if (status == DS_OK)
+        status = add_samples(&a, roles, task, out);
     ds_arena_free(&a.arena);
     return status;
 }

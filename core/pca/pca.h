@@ -2,7 +2,7 @@
 #ifndef DS_PCA_PCA_H
 #define DS_PCA_PCA_H
 
-#include "core/geno/view.h"
+#include "core/pca/project.h"
 #include "core/qc/roles.h"
 
 typedef struct {
@@ -17,13 +17,30 @@ typedef struct {
 
 ds_pca ds_pca_of(const ds_result *result);
 
+/* The fit itself. It has no markers in previews, imported results and MDS. */
+typedef struct {
+    size_t n_markers;
+    const uint32_t *markers; /* indices into the data set, for the rows of `axes` */
+    ds_axes axes;
+    const double *shrinkage; /* by axis: an unrelated sample's projected scores are divided by it */
+} ds_pca_model;
+
+ds_pca_model ds_pca_model_of(const ds_result *result);
+
+/* The variance on axis x, the covariance, and the variance on axis y, of a projected sample about
+ * where it would be if fully called. False for any other sample. */
+bool ds_pca_uncertainty(const ds_result *result, size_t row, size_t x, size_t y,
+                        double covariance[3]);
+
 /* Adds the tables of `pca`, cut to at most `n_axes`. */
 void ds_pca_add_leading(ds_result *out, const ds_pca *pca, size_t n_axes);
 
 typedef struct {
     size_t n_axes; /* fewer are given if the data have fewer */
     uint64_t seed;
-    bool rough; /* a few iterations only */
+    bool rough;              /* a few iterations only */
+    bool keep_shrinkage;     /* leave projected samples where least squares puts them */
+    const double *call_rate; /* by sample; unless NULL, sparse fitted samples are placed likewise */
 } ds_pca_settings;
 
 /* Fits the samples whose role is DS_FITTED and projects the rest.

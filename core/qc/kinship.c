@@ -1,14 +1,11 @@
 #include "core/qc/kinship.h"
 
-#include "core/geno/pairs.h"
+#include "core/qc/pairs.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* Up to this many calls compared, every pair is counted in full. */
-static const double SCREEN_ABOVE = 2e10;
-/* A pair on the boundary of the third degree passes the screen 9,998 times in 10,000. */
-static const double SCREEN_ERRORS = 3.5;
+enum { MOST_PAIRS = 20000000 };
 
 ds_kinship ds_kinship_of(const ds_result *result)
 {
@@ -17,7 +14,10 @@ ds_kinship ds_kinship_of(const ds_result *result)
                         .pairs = pairs.cells,
                         .kinship = ds_result_table(result, "kinship").cells,
                         .ibs0 = ds_result_table(result, "ibs0").cells,
-                        .error = ds_result_table(result, "error").cells};
+                        .error = ds_result_table(result, "error").cells,
+                        .shared = ds_result_table(result, "shared").cells,
+                        .ibs1 = ds_result_table(result, "ibs1").cells,
+                        .from_mismatch = ds_result_table(result, "from_mismatch").cells};
 }
 
 /* Degree d starts at 2^-(d + 1.5). */
@@ -41,139 +41,75 @@ bool ds_spans_enough_for_kinship(const ds_view *view, const ds_markers *markers,
     return ds_genome_blocks(&ordered, markers, FEWEST_BLOCKS, arena).n == FEWEST_BLOCKS;
 }
 
-static double fewer_hets(const ds_pair *pair)
+ds_status ds_kin_add(ds_kin_list *list, ds_kin kin, ds_task *task)
 {
-    return (double)ds_min(pair->row_hets, pair->column_hets);
-}
-
-/* 4 IBS0 + HetHom is the sum of |g - g'| and twice IBS0. Without heterozygotes, not above -inf. */
-static double kinship_of(const ds_pair *pair)
-{
-    return 0.5 - (pair->differences + 2.0 * pair->opposite) / (4 * fewer_hets(pair));
-}
-
-static double error_of(const ds_pair *pair)
-{
-    return 0.4 / sqrt(fewer_hets(pair));
-}
-
-typedef struct {
-    size_t n, capacity;
-    ds_pair *at;
-} pair_list;
-
-typedef struct {
-    double slack;     /* standard errors by which a pair may fall short */
-    pair_list *lists; /* by slot */
-} search;
-
-static ds_status keep_close(void *context, size_t row, size_t column, size_t n,
-                            const ds_pair_row *counts, size_t slot, ds_task *task)
-{
-    const search *s = context;
-    pair_list *list = &s->lists[slot];
-    for (size_t j = column; j < column + n; j++) {
-        const ds_pair pair = ds_pair_at(counts, row, j);
-        /* Most pairs are well below 0, which takes no division to see. */
-        if (pair.differences + 2 * pair.opposite >= 2 * ds_min(pair.row_hets, pair.column_hets) ||
-            kinship_of(&pair) + s->slack * error_of(&pair) <= degree_floor(3))
-            continue;
-        if (!ds_reserve(&list->at, &list->capacity, list->n + 1, sizeof pair))
-            return ds_no_memory(task, "the list of relatives");
-        list->at[list->n++] = pair;
-    }
+    if (list->n == MOST_PAIRS)
+        return ds_fail(task, DS_EUNSUPPORTED,
+                       "over %s pairs of samples look related; use more markers or a higher "
+                       "--min-kinship, or --no-qc to go on without kinship",
+                       ds_count(list->n).text);
+    if (!ds_reserve(&list->at, &list->capacity, list->n + 1, sizeof kin))
+        return ds_no_memory(task, "the list of relatives");
+    list->at[list->n++] = kin;
     return DS_OK;
-}
-
-/* From each stretch of the view, the marker with the most heterozygotes to be expected. */
-static ds_view screening_view(const ds_view *view, const float *frequency, ds_arena *arena)
-{
-    uint32_t *markers = DS_NEW(arena, uint32_t, DS_PAIR_CHUNK);
-    for (size_t s = 0; markers && s < DS_PAIR_CHUNK; s++) {
-        size_t j = s * view->n_markers / DS_PAIR_CHUNK;
-        markers[s] = ds_view_marker(view, j);
-        for (; j < (s + 1) * view->n_markers / DS_PAIR_CHUNK; j++) {
-            const uint32_t marker = ds_view_marker(view, j);
-            if (!(fabsf(frequency[markers[s]] - 0.5F) <= fabsf(frequency[marker] - 0.5F)) &&
-                !isnan(frequency[marker]))
-                markers[s] = marker;
-        }
-    }
-    ds_view screen = *view;
-    screen.markers = markers;
-    screen.n_markers = DS_PAIR_CHUNK;
-    return screen;
 }
 
 static int compare_pairs(const void *left, const void *right)
 {
-    const ds_pair *a = left, *b = right;
+    const ds_pair *a = &((const ds_kin *)left)->counts, *b = &((const ds_kin *)right)->counts;
     if (a->column != b->column)
         return a->column < b->column ? -1 : 1;
     return (a->row > b->row) - (a->row < b->row);
 }
 
-static void add_tables(ds_pair *found, size_t n_found, const uint32_t *rows, ds_result *out)
+static void add_tables(const ds_kin *found, size_t n, ds_result *out)
 {
-    size_t n = 0;
-    for (size_t i = 0; i < n_found; i++)
-        if (ds_kinship_degree(kinship_of(&found[i])) <= 3)
-            found[n++] = found[i];
     uint32_t *pairs = ds_result_add(out, "pairs", DS_U32, n, 2);
     double *kinship = ds_result_add(out, "kinship", DS_F64, n, 1);
-    double *ibs0 = ds_result_add(out, "ibs0", DS_F64, n, 1);
     double *error = ds_result_add(out, "error", DS_F64, n, 1);
+    double *ibs0 = ds_result_add(out, "ibs0", DS_F64, n, 1);
+    double *ibs1 = ds_result_add(out, "ibs1", DS_F64, n, 1);
+    uint32_t *shared = ds_result_add(out, "shared", DS_U32, n, 1);
+    uint8_t *from_mismatch = ds_result_add(out, "from_mismatch", DS_U8, n, 1);
     for (size_t i = 0; !out->arena.failed && i < n; i++) {
-        pairs[2 * i] = rows[found[i].column];
-        pairs[2 * i + 1] = rows[found[i].row];
-        kinship[i] = kinship_of(&found[i]);
-        ibs0[i] = (double)found[i].opposite / found[i].called;
-        error[i] = error_of(&found[i]);
+        const ds_pair *counts = &found[i].counts;
+        pairs[2 * i] = counts->column;
+        pairs[2 * i + 1] = counts->row;
+        kinship[i] = found[i].kinship;
+        error[i] = found[i].error;
+        ibs0[i] = (double)counts->opposite / counts->called;
+        ibs1[i] = (double)(counts->differences - 2 * counts->opposite) / counts->called;
+        shared[i] = counts->called;
+        from_mismatch[i] = found[i].from_mismatch;
     }
 }
 
-static ds_status find_pairs(const ds_view *view, const float *frequency, pair_list *lists,
-                            ds_arena *arena, ds_task *task, ds_result *out)
+static ds_status find_pairs(const ds_view *view, const float *frequency, double least,
+                            ds_kin_list *lists, ds_task *task, ds_result *out)
 {
-    const uint32_t *rows;
-    uint8_t *ploidy = DS_NEW(arena, uint8_t, view->n_samples);
-    for (size_t i = 0; ploidy && i < view->n_samples; i++)
-        ploidy[i] = (uint8_t)ds_view_ploidy(view, i);
-    const ds_view diploids = ds_view_select(view, ploidy, 1U << 2, arena, &rows);
-    const double n = (double)diploids.n_samples;
-    const bool screened =
-        view->n_markers > 2 * DS_PAIR_CHUNK && n * n / 2 * (double)view->n_markers > SCREEN_ABOVE;
-    const ds_view first = screened ? screening_view(&diploids, frequency, arena) : diploids;
-    if (arena->failed)
-        return ds_no_memory(task, "kinship");
-    search s = {screened ? SCREEN_ERRORS : 0, lists};
-    DS_TRY(ds_pairs_each(&first, true, keep_close, &s, task));
-
-    size_t n_found = 0;
-    for (size_t slot = 0; slot < ds_slots(task); slot++)
-        n_found += lists[slot].n;
-    ds_pair *found = DS_NEW(arena, ds_pair, n_found), *next = found;
-    if (!found)
-        return ds_no_memory(task, "the list of relatives");
-    for (size_t slot = 0; slot < ds_slots(task); slot++)
-        for (size_t i = 0; i < lists[slot].n; i++)
-            *next++ = lists[slot].at[i];
-    qsort(found, n_found, sizeof *found, compare_pairs);
-    if (screened)
-        DS_TRY(ds_pairs_count(&diploids, found, n_found, task));
-    add_tables(found, n_found, rows, out);
+    ds_task_span(task, 0, 0.7);
+    DS_TRY(ds_king_pairs(view, frequency, least, task, lists));
+    ds_task_span(task, 0.7, 1);
+    DS_TRY(ds_mismatch_pairs(view, least, task, lists));
+    for (ds_kin_list *list = lists + 1; list < lists + ds_slots(task); list++)
+        for (size_t i = 0; i < list->n; i++)
+            DS_TRY(ds_kin_add(lists, list->at[i], task));
+    if (lists->n)
+        qsort(lists->at, lists->n, sizeof *lists->at, compare_pairs);
+    add_tables(lists->at, lists->n, out);
     return DS_OK;
 }
 
-ds_status ds_kinship_run(const ds_view *view, const float *frequency, ds_task *task, ds_result *out)
+ds_status ds_kinship_run(const ds_view *view, const float *frequency, double least, ds_task *task,
+                         ds_result *out)
 {
-    ds_arena arena = {0};
-    pair_list *lists = DS_NEW(&arena, pair_list, ds_slots(task));
+    ds_kin_list *lists = ds_alloc(ds_slots(task), sizeof *lists);
     if (!lists)
         return ds_no_memory(task, "kinship");
-    const ds_status status = find_pairs(view, frequency, lists, &arena, task, out);
+    const ds_status status =
+        find_pairs(view, frequency, isnan(least) ? degree_floor(3) : least, lists, task, out);
     for (size_t slot = 0; slot < ds_slots(task); slot++)
         free(lists[slot].at);
-    ds_arena_free(&arena);
+    free(lists);
     return status;
 }

@@ -13,6 +13,8 @@ const char *ds_role_reason(ds_role role)
         [DS_PSEUDO_HAPLOID] = "pseudo-haploid",
         [DS_RELATIVE] = "relative of",
         [DS_DUPLICATE] = "duplicate of",
+        [DS_OUTLIER] = "PCA outlier",
+        [DS_NOT_REFERENCE] = "not in the reference",
         [DS_NO_CALLS] = "no calls",
     };
     return reasons[role];
@@ -21,8 +23,11 @@ const char *ds_role_reason(ds_role role)
 ds_roles ds_roles_of(const ds_result *result)
 {
     const ds_table role = ds_result_table(result, "role");
+    size_t n_fitted = 0;
+    for (size_t i = 0; i < role.rows; i++)
+        n_fitted += ((const uint8_t *)role.cells)[i] == DS_FITTED;
     return (ds_roles){.n_samples = role.rows,
-                      .n_fitted = (size_t)ds_result_number(result, "n_fitted"),
+                      .n_fitted = n_fitted,
                       .role = role.cells,
                       .relative = ds_result_table(result, "relative").cells,
                       .relatedness = ds_result_table(result, "relatedness").cells};
@@ -33,10 +38,6 @@ void ds_roles_add(ds_result *out, const uint8_t *role, size_t n_samples)
     ds_result_copy(out, "role", DS_U8, n_samples, 1, role);
     ds_result_add(out, "relatedness", DS_F64, n_samples, 1);
     int32_t *relative = ds_result_add(out, "relative", DS_I32, n_samples, 1);
-    size_t n_fitted = 0;
-    for (size_t i = 0; relative && i < n_samples; i++) {
+    for (size_t i = 0; relative && i < n_samples; i++)
         relative[i] = -1;
-        n_fitted += role[i] == DS_FITTED;
-    }
-    ds_result_set_number(out, "n_fitted", (double)n_fitted);
 }

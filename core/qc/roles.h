@@ -13,6 +13,8 @@ typedef enum {
     DS_PSEUDO_HAPLOID,
     DS_RELATIVE,
     DS_DUPLICATE,
+    DS_OUTLIER,
+    DS_NOT_REFERENCE,
     DS_NO_CALLS, /* the only reason to exclude a sample; the others are projected */
 } ds_role;
 

@@ -5,7 +5,8 @@
 #include <math.h>
 #include <string.h>
 
-/* With few markers chance makes kinship, so a pair must also stand this many errors above 0. */
+/* With few markers chance makes kinship, so a pair must also stand this many errors above 0.
+ * Pairs from mismatch rates passed a test of their own to be listed. */
 static const double CERTAIN_ERRORS = 5;
 
 typedef struct {
@@ -16,10 +17,11 @@ typedef struct {
     uint8_t *role;
 } family_graph;
 
-static bool is_close(const ds_kinship *kinship, size_t pair, unsigned degree)
+bool ds_kinship_is_sure(const ds_kinship *kinship, size_t pair, unsigned degree)
 {
     return ds_kinship_degree(kinship->kinship[pair]) <= degree &&
-           kinship->kinship[pair] > CERTAIN_ERRORS * kinship->error[pair];
+           (kinship->from_mismatch[pair] ||
+            kinship->kinship[pair] > CERTAIN_ERRORS * kinship->error[pair]);
 }
 
 static size_t partner(const family_graph *g, size_t pair, size_t sample)
@@ -47,7 +49,8 @@ static size_t closest_fitted(const family_graph *g, size_t i, unsigned degree, s
     size_t closest = SIZE_MAX;
     *count = 0;
     for (const size_t *pair = g->edges + g->starts[i]; pair < g->edges + g->starts[i + 1]; pair++) {
-        if (g->role[partner(g, *pair, i)] != DS_FITTED || !is_close(g->kinship, *pair, degree))
+        if (g->role[partner(g, *pair, i)] != DS_FITTED ||
+            !ds_kinship_is_sure(g->kinship, *pair, degree))
             continue;
         ++*count;
         if (closest == SIZE_MAX || g->kinship->kinship[*pair] > g->kinship->kinship[closest])
@@ -62,7 +65,7 @@ static void remove_sample(const family_graph *g, size_t i, unsigned degree)
     g->degree[i] = 0;
     for (size_t e = g->starts[i]; e < g->starts[i + 1]; e++) {
         const size_t other = partner(g, g->edges[e], i);
-        if (g->role[other] == DS_FITTED && is_close(g->kinship, g->edges[e], degree))
+        if (g->role[other] == DS_FITTED && ds_kinship_is_sure(g->kinship, g->edges[e], degree))
             g->degree[other]--;
     }
 }
@@ -117,7 +120,7 @@ static void sum_relatedness(const family_graph *g, double *relatedness)
     for (size_t end = 0; end < 2 * g->kinship->n_pairs; end++) {
         const uint32_t i = g->kinship->pairs[end];
         if (g->role[i] != DS_FITTED && g->role[partner(g, end / 2, i)] == DS_FITTED &&
-            is_close(g->kinship, end / 2, 3))
+            ds_kinship_is_sure(g->kinship, end / 2, 3))
             relatedness[i] = fmin(1, relatedness[i] + 2 * g->kinship->kinship[end / 2]);
     }
 }

@@ -1,14 +1,18 @@
 #include "core/report/tables.h"
 
 #include "core/ancestry/ancestry.h"
+#include "core/cluster/distance.h"
 #include "core/cluster/tree.h"
+#include "core/findings/findings.h"
 #include "core/fstats/fst.h"
 #include "core/paint/badmixture.h"
 #include "core/pca/pca.h"
-#include "core/qc/kinship.h"
+#include "core/qc/hardy.h"
 #include "core/qc/prune.h"
 #include "core/qc/qc.h"
+#include "core/qc/relations.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static void put_header(ds_writer *writer, const char *names)
@@ -58,17 +62,19 @@ static void put_sample_rows(ds_writer *writer, const ds_scope *scope,
 void ds_write_samples(ds_writer *writer, const ds_scope *scope, const ds_result *qc,
                       const ds_result *roles)
 {
-    put_header(writer, "id pop call_rate heterozygosity ploidy status reason");
+    put_header(writer, "id pop call_rate heterozygosity ploidy status reason inbreeding");
     for (size_t i = 0; !qc && i < scope->n_samples; i++) {
         put_sample(writer, scope, i);
         ds_put_names(writer, "NA NA NA NA");
         ds_put_text(writer, "no genotypes");
+        ds_put_names(writer, "NA");
         ds_end_row(writer);
     }
     if (!qc)
         return;
     const ds_qc quality = ds_qc_of(qc);
     const ds_roles panel = ds_roles_of(roles);
+    const double *inbreeding = ds_hardy_of(qc).inbreeding;
     ds_text reason = {0};
     for (size_t i = 0; i < scope->n_samples; i++) {
         ds_text_clear(&reason);
@@ -82,6 +88,7 @@ void ds_write_samples(ds_writer *writer, const ds_scope *scope, const ds_result 
         ds_put_whole(writer, quality.ploidy[i]);
         ds_put_names(writer, ds_role_status(panel.role[i]));
         ds_put_text(writer, reason.length ? reason.bytes : NULL);
+        ds_put_fixed(writer, inbreeding ? inbreeding[i] : NAN);
         ds_end_row(writer);
     }
     ds_text_free(&reason);
@@ -90,14 +97,17 @@ void ds_write_samples(ds_writer *writer, const ds_scope *scope, const ds_result 
 void ds_write_markers(ds_writer *writer, const ds_scope *scope, const ds_result *result)
 {
     const ds_qc qc = ds_qc_of(result);
+    const ds_hardy hardy = ds_hardy_of(result);
     const ds_markers *markers = &scope->data->markers;
-    put_header(writer, "id chrom pos allele freq call_rate status");
+    put_header(writer, "id chrom pos allele freq call_rate hwe_p status heterozygosity");
     for (size_t j = 0; j < qc.n_markers; j++) {
         put_marker(writer, markers, j);
         put_allele(writer, markers->at[j].counted);
         ds_put_fixed(writer, qc.frequency[j]);
         ds_put_fixed(writer, qc.marker_call_rate[j]);
+        ds_put_number(writer, hardy.p[j]);
         ds_put_names(writer, ds_marker_status_name(qc.marker_status[j]));
+        ds_put_fixed(writer, hardy.marker_heterozygosity[j]);
         ds_end_row(writer);
     }
 }
@@ -114,13 +124,24 @@ void ds_write_pruned(ds_writer *writer, const ds_scope *scope, const ds_result *
 void ds_write_kinship(ds_writer *writer, const ds_scope *scope, const ds_result *result)
 {
     const ds_kinship kin = ds_kinship_of(result);
-    put_header(writer, "id1 id2 kinship ibs0 degree");
+    const ds_relations relations = ds_relations_of(result);
+    put_header(writer, "id1 id2 kinship ibs0 degree relation z0 z1 z2 pi_hat snps method family");
     for (size_t i = 0; i < kin.n_pairs; i++) {
         ds_put_text(writer, ds_scope_id(scope, kin.pairs[2 * i]));
         ds_put_text(writer, ds_scope_id(scope, kin.pairs[2 * i + 1]));
         ds_put_number(writer, kin.kinship[i]);
         ds_put_number(writer, kin.ibs0[i]);
         ds_put_whole(writer, ds_kinship_degree(kin.kinship[i]));
+        ds_put_text(writer, ds_relation_name(relations.relation[i]));
+        for (size_t z = 0; z < 3; z++)
+            ds_put_fixed(writer, relations.ibd[3 * i + z]);
+        ds_put_fixed(writer, ds_pi_hat(relations.ibd + 3 * i));
+        ds_put_whole(writer, kin.shared[i]);
+        ds_put_names(writer, kin.from_mismatch[i] ? "mismatch" : "king");
+        const int32_t family = relations.family[kin.pairs[2 * i]];
+        ds_put_number(writer, family >= 0 && family == relations.family[kin.pairs[2 * i + 1]]
+                                  ? family + 1.0
+                                  : NAN);
         ds_end_row(writer);
     }
 }
@@ -131,6 +152,82 @@ void ds_write_scores(ds_writer *writer, const ds_scope *scope, const ds_result *
     ds_put_names(writer, "id pop");
     ds_put_series(writer, "PC", 1, pca.n_axes);
     put_sample_rows(writer, scope, ds_put_number, pca.scores, pca.n_axes);
+}
+
+/* Names are exactly as read, since PLINK knows no quoting. It takes family 0 for none. */
+void ds_write_covariates(ds_writer *writer, const ds_scope *scope, const ds_result *result)
+{
+    const ds_samples *samples = &scope->data->samples;
+    const ds_pca pca = ds_pca_of(result);
+    ds_put_names(writer, "#FID IID");
+    ds_put_series(writer, "PC", 1, pca.n_axes);
+    ds_end_row(writer);
+    for (size_t i = 0; i < scope->n_samples; i++) {
+        const uint32_t sample = scope->samples[i];
+        ds_text_append_plain(&writer->text,
+                             samples->fids.n ? ds_strings_at(&samples->fids, sample) : "0");
+        ds_text_append(&writer->text, "\t", 1);
+        ds_text_append_plain(&writer->text, ds_sample_iid(samples, sample));
+        writer->in_row = true;
+        end_row_with(writer, ds_put_number, pca.scores + i * pca.n_axes, pca.n_axes);
+    }
+}
+
+void ds_write_mds(ds_writer *writer, const ds_scope *scope, const ds_result *result)
+{
+    const ds_pca mds = ds_pca_of(result);
+    ds_put_names(writer, "id pop");
+    ds_put_series(writer, "C", 1, mds.n_axes);
+    put_sample_rows(writer, scope, ds_put_number, mds.scores, mds.n_axes);
+}
+
+void ds_write_loadings(ds_writer *writer, const ds_scope *scope, const ds_result *result)
+{
+    const ds_pca_model model = ds_pca_model_of(result);
+    ds_put_names(writer, "id chrom pos allele");
+    ds_put_series(writer, "PC", 1, model.axes.n_axes);
+    ds_end_row(writer);
+    for (size_t j = 0; j < model.n_markers; j++) {
+        put_marker(writer, &scope->data->markers, model.markers[j]);
+        put_allele(writer, scope->data->markers.at[model.markers[j]].counted);
+        for (size_t a = 0; a < model.axes.n_axes; a++)
+            ds_put_fixed(writer, model.axes.loadings[j * model.axes.n_axes + a] *
+                                     sqrt((double)model.n_markers));
+        ds_end_row(writer);
+    }
+}
+
+void ds_write_distances(ds_writer *writer, const ds_scope *scope, const ds_result *result)
+{
+    const float *triangle = ds_distances_of(result);
+    ds_put_names(writer, "id pop");
+    for (size_t j = 0; j < scope->n_samples; j++)
+        ds_put_text(writer, ds_scope_id(scope, j));
+    ds_end_row(writer);
+    for (size_t i = 0; i < scope->n_samples; i++) {
+        put_sample(writer, scope, i);
+        for (size_t j = 0; j < scope->n_samples; j++)
+            ds_put_fixed(writer,
+                         i == j ? 0 : triangle[ds_triangle_index(ds_max(i, j), ds_min(i, j))]);
+        ds_end_row(writer);
+    }
+}
+
+void ds_write_findings(ds_writer *writer, const ds_scope *scope, const ds_result *result)
+{
+    (void)scope;
+    put_header(writer, "kind k subject statistic z message pc");
+    for (size_t i = 0; i < ds_findings_count(result); i++) {
+        const ds_finding finding = ds_finding_at(result, i);
+        ds_put_names(writer, finding.kind);
+        ds_put_number(writer, finding.k ? (double)finding.k : NAN);
+        ds_put_text(writer, finding.subject);
+        ds_put_number(writer, finding.statistic);
+        ds_put_number(writer, finding.z);
+        ds_put_text(writer, finding.message);
+        ds_put_number(writer, finding.axis ? (double)finding.axis : NAN);
+        ds_end_row(writer);
+    }
 }
 
 void ds_write_eigenvalues(ds_writer *writer, const ds_scope *scope, const ds_result *result)

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* Raise it whenever ds_dataset changes, or what a reader makes of a file. */
-static const char SNAPSHOT_VERSION[] = "snapshot 2";
+static const char SNAPSHOT_VERSION[] = "snapshot 3";
 
 /* Moves an array that the object owns, allocating it when reading. */
 static void move_array(ds_entry *entry, void *pointer, size_t count, size_t size)
@@ -78,6 +78,7 @@ static void move_samples(ds_entry *entry, ds_samples *samples)
     move_array(entry, &samples->with_family, n, 1);
     move_factor(entry, &samples->pops, n);
     move_array(entry, &samples->ploidy, n, 1);
+    move_array(entry, &samples->is_reference, n, 1);
     move_array(entry, &samples->place, n, sizeof *samples->place);
     ds_entry_move(entry, &samples->n_in_files, sizeof samples->n_in_files);
     const size_t n_columns = ds_entry_count(entry, samples->n_columns, n);
@@ -171,7 +172,7 @@ static bool mix_files(ds_key *key, const ds_strings *files, struct timespec mome
     return files->n > 0;
 }
 
-_Static_assert(sizeof(ds_source) == 9 * sizeof(void *), "a new member must enter the key below");
+_Static_assert(sizeof(ds_source) == 10 * sizeof(void *), "a new member must enter the key below");
 
 static bool source_key(const ds_source *source, ds_key *key)
 {
@@ -179,8 +180,8 @@ static bool source_key(const ds_source *source, ds_key *key)
     if (!getcwd(folder, sizeof folder))
         return false;
     const size_t numbers[] = {source->n_paths, source->n_merged, source->sex_codes};
-    const char *const words[] = {DS_VERSION,   SNAPSHOT_VERSION, folder,        source->pops,
-                                 source->keep, source->remove,   source->layout};
+    const char *const words[] = {DS_VERSION,   SNAPSHOT_VERSION, folder,         source->pops,
+                                 source->keep, source->remove,   source->layout, source->reference};
     *key = ds_key_mix((ds_key){0}, numbers, sizeof numbers);
     for (size_t i = 0; i < DS_COUNT(words); i++)
         *key = ds_key_mix_text(*key, words[i] ? words[i] : "");

@@ -41,7 +41,8 @@ typedef struct {
     const char *label;   /* what progress calls it */
     unsigned version;    /* raise it whenever the result changes */
     const char *options; /* names, with spaces between */
-    bool uses_labels;
+    bool uses_labels, uses_reference;
+    bool uses_names; /* of chromosomes, and the further columns of the sample table */
     void (*list_inputs)(const ds_scope *scope, ds_request request, ds_inputs *inputs);
     ds_status (*compute)(const ds_job *job);
     /* Quickly makes what it can from unfinished inputs, or fails. May be NULL. */
@@ -51,9 +52,7 @@ typedef struct {
     bool is_quick; /* so it never waits behind other runs */
 } ds_analysis_row;
 
-extern const ds_analysis_row ds_analyses[DS_N_ANALYSES];
-
-/* The row of that table, or the one that stands in for it with these data. */
+/* The usual row, or the one that stands in for it with these data. */
 const ds_analysis_row *ds_analysis_row_for(const ds_scope *scope, ds_request request);
 
 #endif

@@ -44,11 +44,39 @@ ds_key ds_data_key(const ds_dataset *data)
     return key;
 }
 
+/* A scope with nobody of the reference, or nobody else, has none. */
+static void set_reference(ds_graph_scope *own, const uint8_t *given)
+{
+    const size_t n = own->scope.n_samples;
+    const uint8_t *of_data = own->scope.data->samples.is_reference;
+    uint8_t *flags = (uint8_t *)(own->samples + n);
+    for (size_t i = 0; i < n; i++)
+        flags[i] = given ? given[i] != 0 : of_data && of_data[own->samples[i]];
+    own->scope.is_reference = memchr(flags, 0, n) && memchr(flags, 1, n) ? flags : NULL;
+}
+
+static ds_key mix_factor(ds_key key, const ds_names *levels, const int32_t *of, size_t n)
+{
+    for (size_t level = 0; level < levels->n; level++)
+        key = ds_key_mix_text(key, levels->at[level]);
+    return ds_key_mix(key, of, n * sizeof *of);
+}
+
+static ds_key mix_names(ds_key key, const ds_dataset *data)
+{
+    for (size_t c = 0; c < data->samples.n_columns; c++) {
+        const ds_column *column = &data->samples.columns[c];
+        key = mix_factor(ds_key_mix_text(key, column->name), &column->values.levels,
+                         column->values.of, data->samples.n);
+    }
+    return mix_factor(key, &data->markers.chroms, NULL, 0);
+}
+
 const ds_scope *ds_graph_add_scope(ds_graph *graph, const ds_scope *scope,
                                    const char *const *labels, ds_key data_key)
 {
     const size_t n = scope->n_samples;
-    ds_graph_scope *own = ds_alloc(1, sizeof *own + n * sizeof(uint32_t));
+    ds_graph_scope *own = ds_alloc(1, sizeof *own + n * (sizeof(uint32_t) + 1));
     const char **inherited = ds_alloc(n, sizeof *inherited);
     for (size_t i = 0; own && inherited && i < n; i++) {
         own->samples[i] = scope->samples ? scope->samples[i] : (uint32_t)i;
@@ -63,11 +91,11 @@ const ds_scope *ds_graph_add_scope(ds_graph *graph, const ds_scope *scope,
     }
     own->scope =
         (ds_scope){scope->data,  scope->parent, n,
-                   own->samples, pops,          ds_options_for(scope->data, &scope->options)};
+                   own->samples, pops,          ds_options_for(scope->data, &scope->options),
+                   NULL};
+    set_reference(own, scope->is_reference);
     own->samples_key = ds_key_mix(data_key, own->samples, n * sizeof(uint32_t));
-    own->labels_key = ds_key_mix((ds_key){0}, pops.of, n * sizeof *pops.of);
-    for (size_t level = 0; level < pops.levels.n; level++)
-        own->labels_key = ds_key_mix_text(own->labels_key, pops.levels.at[level]);
+    own->labels_key = mix_factor((ds_key){0}, &pops.levels, pops.of, n);
     own->older = graph->scopes;
     graph->scopes = own;
     return &own->scope;
@@ -86,8 +114,9 @@ static bool find_key(const ds_graph_scope *own, ds_node *node)
 {
     const ds_analysis_row *row = node->row;
     ds_text recipe = {0};
-    ds_text_printf(&recipe, "%s %s %u %zu %zu", ds_analysis_name(node->request.analysis), row->name,
-                   row->version, node->request.k, node->request.run);
+    ds_text_printf(&recipe, "%s %s %s %u %zu %zu", DS_VERSION,
+                   ds_analysis_name(node->request.analysis), row->name, row->version,
+                   node->request.k, node->request.run);
     for (const ds_option *option = ds_option_table; option < ds_option_table + ds_n_options;
          option++) {
         if (is_listed(row->options, option->name)) {
@@ -102,6 +131,10 @@ static bool find_key(const ds_graph_scope *own, ds_node *node)
     for (size_t i = 0; i < DS_COUNT(content.at); i++)
         if (content.at[i].length)
             node->key = ds_key_mix(node->key, content.at[i].bytes, content.at[i].length);
+    if (row->uses_reference && own->scope.is_reference)
+        node->key = ds_key_mix(node->key, own->scope.is_reference, own->scope.n_samples);
+    if (row->uses_names)
+        node->key = mix_names(node->key, own->scope.data);
     if (row->uses_labels)
         node->key = ds_key_mix(node->key, &own->labels_key, sizeof(ds_key));
     for (size_t i = 0; i < node->n_inputs; i++)

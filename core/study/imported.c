@@ -2,6 +2,7 @@
 
 #include "core/ancestry/ancestry.h"
 #include "core/pca/pca.h"
+#include "core/study/rows/rows.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,13 +2,9 @@
 #ifndef DS_STUDY_IMPORTED_H
 #define DS_STUDY_IMPORTED_H
 
-#include "core/paint/paint.h"
 #include "core/study/analyses.h"
 
 /* NULL if the usual row serves. */
 const ds_analysis_row *ds_imported_row(const ds_scope *scope, ds_request request);
-
-/* In analyses.c: the donor groups of a job of DS_PALETTES. */
-DS_MUST_CHECK ds_status ds_job_donors(const ds_job *job, ds_donors *donors);
 
 #endif

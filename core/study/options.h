@@ -15,7 +15,9 @@ typedef struct {
 typedef struct {
     bool no_qc;
     double sample_call_rate, marker_call_rate, maf, ld_r2;
-    size_t pcs;
+    double hwe, min_kinship;
+    bool one_per_locus, no_stretch;
+    size_t pcs, outliers;
     ds_range k;
     bool k_given; /* otherwise imported results set the range */
     size_t runs, seed;

@@ -122,6 +122,23 @@ const ds_scope *ds_study_scope(ds_study *study, const ds_scope *parent, const ui
     return scope;
 }
 
+const ds_scope *ds_study_scope_with_reference(ds_study *study, const ds_scope *scope,
+                                              const uint8_t *is_reference)
+{
+    ds_arena arena = {0};
+    const char **labels = DS_NEW(&arena, const char *, scope->n_samples);
+    ds_scope wanted = *scope;
+    wanted.is_reference = is_reference ? is_reference : DS_NEW(&arena, uint8_t, scope->n_samples);
+    for (size_t i = 0; labels && i < scope->n_samples; i++)
+        labels[i] = ds_factor_label(&scope->pops, i);
+    pthread_mutex_lock(&study->lock);
+    const ds_scope *made =
+        arena.failed ? NULL : ds_graph_add_scope(&study->graph, &wanted, labels, study->data_key);
+    pthread_mutex_unlock(&study->lock);
+    ds_arena_free(&arena);
+    return made;
+}
+
 static bool enlist(ds_study *study, ds_node *node, bool visible)
 {
     if (!node)

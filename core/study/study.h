@@ -13,15 +13,20 @@ typedef struct ds_study ds_study;
 /* Each comment names the function that reads the result. */
 typedef enum {
     DS_QC,         /* ds_qc_of and ds_roles_of, before relatives are known */
+    DS_HARDY,      /* ds_hardy_of, and all that DS_QC has */
     DS_PRUNE,      /* ds_pruned_of */
     DS_KINSHIP,    /* ds_kinship_of */
+    DS_RELATIONS,  /* ds_relations_of and ds_kinship_of, down to --min-kinship */
     DS_PANEL,      /* ds_roles_of: who is fitted and who is projected */
     DS_SKETCH,     /* ds_pca_of: rough components that start other analyses */
-    DS_PCA,        /* ds_pca_of */
+    DS_PCA,        /* ds_pca_of, ds_pca_model_of and ds_pca_uncertainty */
+    DS_FINDINGS,   /* ds_finding_at */
     DS_START,      /* ds_ancestry_of: where one run begins, from thinned markers */
     DS_FIT,        /* ds_ancestry_of: one run at one K */
     DS_ADMIXTURE,  /* ds_ancestry_of: the best run at K, its columns aligned with K - 1 */
     DS_TREE,       /* ds_tree_of */
+    DS_DISTANCE,   /* ds_distances_of */
+    DS_MDS,        /* ds_pca_of */
     DS_PAINT,      /* ds_painting_of: sample by sample */
     DS_PALETTES,   /* ds_palettes_of: by donor group */
     DS_BADMIXTURE, /* ds_badmixture_of and ds_palettes_of, at K */
@@ -47,6 +52,7 @@ typedef struct ds_scope {
     const uint32_t *samples; /* ascending indices into data->samples */
     ds_factor pops;          /* by row of this scope */
     ds_options options;
+    const uint8_t *is_reference; /* by row: only these may be fitted. NULL if anyone may */
 } ds_scope;
 
 /* In imported.c. The options with their defaults suited to the data, as a scope has them. */
@@ -105,6 +111,11 @@ ds_answer ds_study_data(ds_study *study, const ds_dataset **data);
 const ds_scope *ds_study_scope(ds_study *study, const ds_scope *parent, const uint32_t *samples,
                                size_t n_samples, const char *const *labels,
                                const ds_options *options);
+
+/* The same scope with another reference, a flag for each row, which is copied; NULL for none. A new
+ * scope starts with that of the data. */
+const ds_scope *ds_study_scope_with_reference(ds_study *study, const ds_scope *scope,
+                                              const uint8_t *is_reference);
 
 /* Replaces the list of wanted results, most urgent first; inputs are implied. The first `n_visible`
  * interrupt other work, which resumes afterwards. The first run at every K precedes further runs.

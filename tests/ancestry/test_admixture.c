@@ -8,7 +8,7 @@ static ds_status try_fit(cohort *c, size_t k, ds_task *task, ds_ancestry *fit)
 {
     const ds_roles roles = cohort_roles(c);
     ds_result *rough = cohort_result(c), *begun = cohort_result(c), *ended = cohort_result(c);
-    DS_TRY(ds_pca_run(&c->view, &roles, &(ds_pca_settings){16, 1, true}, task, rough));
+    DS_TRY(ds_pca_run(&c->view, &roles, &(ds_pca_settings){16, 1, .rough = true}, task, rough));
     const ds_pca sketch = ds_pca_of(rough);
     DS_TRY(ds_admixture_start(&c->view, &roles, &sketch, k, 1, 0, task, begun));
     const ds_ancestry start = ds_ancestry_of(begun);

@@ -90,11 +90,18 @@ TEST(every_analysis_writes_its_files)
         const char *name, *start;
         size_t n_lines;
     } files[] = {
-        {"samples.tsv", "id\tpop\tcall_rate\theterozygosity\tploidy\tstatus\treason\nA-01\tA\t",
-         45},
-        {"markers.tsv", "id\tchrom\tpos\tallele\tfreq\tcall_rate\tstatus\nm1\t1\t", N_MARKERS + 1},
+        {"samples.tsv",
+         "id\tpop\tcall_rate\theterozygosity\tploidy\tstatus\treason\tinbreeding\nA-01\tA\t", 45},
+        {"markers.tsv",
+         "id\tchrom\tpos\tallele\tfreq\tcall_rate\thwe_p\tstatus\theterozygosity\nm1\t1\t",
+         N_MARKERS + 1},
         {"pca.tsv", "id\tpop\tPC1\tPC2\tPC3\nA-01\tA\t", 45},
         {"pca.eigen.tsv", "pc\teigenvalue\texplained\ttw\tp\n1\t", 4},
+        {"pca.covar", "#FID\tIID\tPC1\tPC2\tPC3\nA\tA-01\t", 45},
+        {"pca.loadings.tsv", "id\tchrom\tpos\tallele\tPC1\tPC2\tPC3\n", 0},
+        {"findings.tsv", "kind\tk\tsubject\tstatistic\tz\tmessage\tpc\n", 1},
+        {"distance.tsv", "id\tpop\tA-01\tA-02\t", 45},
+        {"mds.tsv", "id\tpop\tC1\tC2\tC3\nA-01\tA\t", 45},
         {"admixture.3.tsv", "id\tpop\tq1\tq2\tq3\nA-01\tA\t", 45},
         {"admixture.2.Q", "", 44},
         {"admixture.tsv", "k\trun\tloglik\tconverged\tmode\tcv_error\tbest\timported\n2\t1\t-", 7},
@@ -105,19 +112,22 @@ TEST(every_analysis_writes_its_files)
         {"badmixture.3.palettes.tsv", "ancestry\tA\tB\tC\tD\nq1\t", 4},
         {"fst.tsv", "a\tb\tf2\tfst\tse\tsnps\nA\tB\t", 7},
     };
+    static const char all[] =
+        "qc,prune,kinship,pca,loadings,findings,distance,mds,admixture,tree,paint,badmixture,fst";
     make_cohort();
-    const program_result run =
-        ASSERT_ENDS(ANALYSE("--only", "qc,prune,kinship,pca,admixture,tree,paint,badmixture,fst",
-                            "--k", "2-3", "--pcs", "3", "--model", "admixture", "--method", "ward"),
-                    0, "");
+    const program_result run = ASSERT_ENDS(ANALYSE("--only", all, "--k", "2-3", "--pcs", "3",
+                                                   "--model", "admixture", "--method", "ward"),
+                                           0, "");
     ck_assert(!*run.out && !strchr(run.err, '\r'));
     for (size_t i = 0; i < DS_COUNT(files); i++) {
         const char *text = result(files[i].name);
         ck_assert_msg(strncmp(text, files[i].start, strlen(files[i].start)) == 0, "%s: %.200s",
                       files[i].name, text);
-        ck_assert_uint_eq(count(text, '\n'), files[i].n_lines);
+        ck_assert_uint_eq(count(text, '\n'), files[i].n_lines
+                                                 ? files[i].n_lines
+                                                 : 1 + count(result("prune.in"), '\n'));
     }
-    ASSERT_HAS(result("kinship.tsv"), "\nA-05\tA-12\t0.5\t0\t0\n");
+    ASSERT_HAS(result("kinship.tsv"), "\nA-05\tA-12\t0.5\t0\t0\tduplicate\t");
     ASSERT_HAS(result("samples.tsv"), "\tprojected\tduplicate of A-");
     const size_t n_kept = count(result("prune.in"), '\n');
     ck_assert_uint_eq(count(result("admixture.2.P"), '\n'), n_kept);
@@ -231,7 +241,7 @@ TEST(results_do_not_depend_on_the_threads)
         ASSERT_ENDS(ANALYSE("--k", "2-3", "--no-cache", "--threads", i ? "3" : "1"), 0, "");
         records[i] = json_loads(result("run.json"), 0, NULL);
     }
-    ck_assert_uint_eq(json_object_size(json_object_get(records[0], "files")), 19);
+    ck_assert_uint_eq(json_object_size(json_object_get(records[0], "files")), 21);
     ck_assert(
         json_equal(json_object_get(records[0], "files"), json_object_get(records[1], "files")));
     json_decref(records[0]);

@@ -58,7 +58,7 @@ TEST(sparse_samples_join_their_own_population_and_not_each_other)
     }
     c->view.ploidy = ploidy;
     ds_result *result = cohort_result(c);
-    ASSERT_OK(ds_ward_tree(&c->view, &(ds_coverage){c->role, call_rate}, &c->task, result),
+    ASSERT_OK(ds_ward_tree(&c->view, &(ds_coverage){c->role, call_rate, false}, &c->task, result),
               &c->task);
     const ds_tree tree = ds_tree_of(result);
     int32_t cluster[N];

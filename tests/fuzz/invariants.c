@@ -73,7 +73,7 @@ ds_status fuzz_load(const ds_source *source, ds_task *task)
 {
     ds_dataset *data = NULL;
     DS_TRY(ds_load(source, task, &data));
-    FUZZ_ASSERT(data->name && data->format && data->files.n > 0);
+    FUZZ_ASSERT(data->name && data->format[0] && data->files.n > 0);
     FUZZ_ASSERT(data->geno.n_samples == data->samples.n && data->geno.n_markers == data->markers.n);
     check_samples(&data->samples);
     FUZZ_ASSERT(ds_has_genotypes(data) || data->imports.n_runs || data->imports.pca.name ||

@@ -1,7 +1,9 @@
 #include "core/pca/covariance.h"
 #include "core/pca/eigen.h"
-#include "core/pca/pca.h"
+#include "core/pca/mds.h"
+#include "core/pca/outliers.h"
 #include "core/pca/spectrum.h"
+#include "core/qc/qc.h"
 #include "tests/support/cohort.h"
 
 #include <lapacke.h>
@@ -10,7 +12,7 @@ static ds_pca fit(cohort *c, size_t n_axes)
 {
     const ds_roles roles = cohort_roles(c);
     ds_result *result = cohort_result(c);
-    ASSERT_OK(ds_pca_run(&c->view, &roles, &(ds_pca_settings){n_axes, 1, false}, &c->task, result),
+    ASSERT_OK(ds_pca_run(&c->view, &roles, &(ds_pca_settings){n_axes, .seed = 1}, &c->task, result),
               &c->task);
     return ds_pca_of(result);
 }
@@ -105,4 +107,72 @@ TEST(the_tracy_widom_tail_has_its_published_values)
     ASSERT_NEAR(ds_tracy_widom_tail(4), 0.00022034, 1e-8);
     const double far = exp(-2 * pow(30, 1.5) / 3) / (4 * sqrt(M_PI) * pow(30, 0.75));
     ASSERT_NEAR(ds_tracy_widom_tail(30) / far, 1, 0.01);
+}
+
+TEST(uncertainty_ellipses_hold_the_complete_sample_as_often_as_they_claim)
+{
+    enum { FITTED = 120, COPIES = 100, N = FITTED + 2 * COPIES };
+    cohort *c = cohort_new((cohort_plan){N, 5000, 3, .drift = 0.05});
+    uint8_t ploidy[N];
+    for (size_t i = 0; i < N; i++) {
+        c->role[i] = i < FITTED ? DS_FITTED : DS_LOW_CALL_RATE;
+        ploidy[i] = i >= FITTED + COPIES && i % 2 ? 1 : 2;
+        if (i >= FITTED + COPIES) {
+            cohort_make_copy(c, i, i - COPIES);
+            cohort_degrade(c, i, ploidy[i] == 1, i % 4 < 2 ? 0.5 : 0.9);
+        }
+    }
+    c->view.ploidy = ploidy;
+    const ds_pca pca = fit(c, 3);
+    const ds_result *result = c->results[c->n_results - 1];
+    double v[3], mean_square = 0;
+    ck_assert(!ds_pca_uncertainty(result, 0, 0, 1, v));
+    for (size_t i = FITTED + COPIES; i < N; i++) {
+        ck_assert(ds_pca_uncertainty(result, i, 0, 1, v));
+        const double x = pca.scores[3 * i] - pca.scores[3 * (i - COPIES)],
+                     y = pca.scores[3 * i + 1] - pca.scores[3 * (i - COPIES) + 1];
+        mean_square +=
+            (v[2] * x * x - 2 * v[1] * x * y + v[0] * y * y) / (v[0] * v[2] - v[1] * v[1]) / COPIES;
+    }
+    ASSERT_NEAR(mean_square, 2, 0.5);
+    cohort_free(c);
+}
+
+TEST(outlier_rounds_take_a_stranger_and_stop)
+{
+    enum { N = 100 };
+    cohort *c = cohort_new((cohort_plan){N, 3000, 2, .drift = 0.05});
+    for (size_t j = 0; j < 1000; j++)
+        *cohort_call(c, j, 17) = 2;
+    cohort_pack(c);
+    ASSERT_OK(ds_mark_outliers(&c->view, 5, 1, &c->task, c->role), &c->task);
+    for (size_t i = 0; i < N; i++)
+        ck_assert_int_eq(c->role[i], i == 17 ? DS_OUTLIER : DS_FITTED);
+    ck_assert_str_eq(c->task.notes.bytes,
+                     "1 sample is projected as an outlier, after 2 of 5 rounds.\n");
+    cohort_free(c);
+}
+
+TEST(six_sparse_pseudo_haploids_part_by_population_and_not_by_coverage)
+{
+    static const double missing[] = {0.5, 0.6, 0.7, 0.8, 0.9, 0.97};
+    for (uint64_t seed = 0; seed < 5; seed++) {
+        cohort *c = cohort_new((cohort_plan){6, 100000, 2, .drift = 0.15, .seed = seed});
+        for (size_t i = 0; i < 6; i++)
+            cohort_degrade(c, i, true, missing[i]);
+        ds_result *checked = cohort_result(c), *result = cohort_result(c);
+        ASSERT_OK(ds_qc_run(&c->view, &(ds_qc_rules){false, NAN, NAN, NAN, .hwe = NAN}, &c->task,
+                            checked),
+                  &c->task);
+        const ds_qc qc = ds_qc_of(checked);
+        ck_assert(qc.is_sparse && ds_roles_of(checked).n_fitted == 6);
+        c->view = (ds_view){&c->geno, 6, qc.n_passed, .markers = qc.passed, .ploidy = qc.ploidy};
+        ASSERT_OK(ds_pairwise_pca(&c->view, &(ds_coverage){c->role, qc.call_rate, true},
+                                  &(ds_pca_settings){.n_axes = 1}, &c->task, result),
+                  &c->task);
+        const double *scores = ds_pca_of(result).scores;
+        for (size_t i = 0; i < 6; i++)
+            ASSERT_NEAR(scores[i] * copysign(1, scores[0]), c->pop[i] ? -0.41 : 0.41, 0.3);
+        cohort_free(c);
+    }
 }

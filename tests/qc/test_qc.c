@@ -1,13 +1,15 @@
-#include "core/qc/kinship.h"
+#include "core/qc/hardy.h"
 #include "core/qc/prune.h"
 #include "core/qc/qc.h"
+#include "core/qc/relations.h"
+#include "core/qc/screens.h"
 #include "tests/support/cohort.h"
 
 #include <string.h>
 
 static const ds_result *control(cohort *c)
 {
-    static const ds_qc_rules automatic = {false, NAN, NAN, NAN};
+    static const ds_qc_rules automatic = {false, NAN, NAN, NAN, .hwe = NAN};
     ds_result *result = cohort_result(c);
     ASSERT_OK(ds_qc_run(&c->view, &automatic, &c->task, result), &c->task);
     c->view.ploidy = ds_qc_of(result).ploidy;
@@ -41,11 +43,12 @@ TEST(poor_samples_are_projected_and_poor_markers_left_out)
 
 TEST(a_sparse_pseudo_haploid_set_keeps_most_samples_and_markers)
 {
-    cohort *c = cohort_new((cohort_plan){30, .n_markers = 2000});
-    for (size_t i = 0; i < 30; i++)
-        cohort_degrade(c, i, true, 0.3 + 0.02 * (double)i);
+    cohort *c = cohort_new((cohort_plan){100, .n_markers = 2000});
+    for (size_t i = 0; i < 100; i++)
+        cohort_degrade(c, i, true, i < 50 ? 0.4 : 0.9);
     const ds_result *result = control(c);
-    ck_assert_uint_eq(ds_roles_of(result).n_fitted, DS_ENOUGH_SAMPLES);
+    ck_assert_uint_eq(ds_roles_of(result).n_fitted, 50);
+    ck_assert(!ds_qc_of(result).is_sparse);
     ck_assert_uint_gt(ds_qc_of(result).n_passed, 1000);
     ck_assert_ptr_nonnull(strstr(c->task.notes.bytes, "best covered"));
     cohort_free(c);
@@ -101,7 +104,7 @@ static ds_roles unrelated(cohort *c, ds_kinship *kinship)
     const ds_result *qc = control(c);
     const ds_roles before = ds_roles_of(qc);
     ds_result *pairs = cohort_result(c), *panel = cohort_result(c);
-    ASSERT_OK(ds_kinship_run(&c->view, ds_qc_of(qc).frequency, &c->task, pairs), &c->task);
+    ASSERT_OK(ds_kinship_run(&c->view, ds_qc_of(qc).frequency, NAN, &c->task, pairs), &c->task);
     *kinship = ds_kinship_of(pairs);
     ASSERT_OK(ds_unrelated_set(&before, kinship, &c->task, panel), &c->task);
     return ds_roles_of(panel);
@@ -159,5 +162,100 @@ TEST(one_large_family_is_fitted_whole)
     ds_kinship kinship;
     ck_assert_uint_eq(unrelated(c, &kinship).n_fitted, 25);
     ck_assert_ptr_nonnull(strstr(c->task.notes.bytes, "relatives are fitted too"));
+    cohort_free(c);
+}
+
+TEST(the_exact_test_has_its_textbook_values)
+{
+    ASSERT_NEAR(ds_hardy_p((ds_counts){200, 118, 82}) / 7.2e-21, 1, 0.01);
+    ASSERT_NEAR(ds_hardy_excess_p((ds_counts){200, 118, 82}), 1, 1e-12);
+    ASSERT_NEAR(ds_hardy_excess_p((ds_counts){3, 3, 0}), 0.4, 1e-12); /* 8 of 20 orders */
+    ASSERT_NEAR(ds_hardy_p((ds_counts){100000, 50000, 50000}), 0, 0);
+    ck_assert(isnan(ds_hardy_p((ds_counts){0})) && ds_hardy_p((ds_counts){50, 0, 0}) == 1);
+}
+
+static size_t count_with_excess(cohort *c)
+{
+    const ds_qc qc = ds_qc_of(control(c));
+    size_t n = 0;
+    for (size_t j = 0; j < qc.n_markers; j++)
+        n += qc.marker_status[j] == DS_MARKER_EXCESS_HETS;
+    return n;
+}
+
+TEST(hardy_weinberg_removes_bad_assays_but_never_structure)
+{
+    enum { N = 200 };
+    cohort *c = cohort_new((cohort_plan){N, 2000, 2, .drift = 0.6});
+    memset(cohort_call(c, 7, 0), 1, N);
+    cohort_pack(c);
+    ck_assert_uint_eq(count_with_excess(c), 1);
+    for (size_t hybrid = 20; hybrid < N; hybrid++)
+        cohort_make_child(c, hybrid, hybrid % 10 * 2, hybrid % 7 * 2 + 1);
+    ck_assert_uint_eq(count_with_excess(c), 0);
+    ck_assert_ptr_nonnull(strstr(c->task.notes.bytes, "as hybrids"));
+    cohort_free(c);
+}
+
+TEST(a_locus_keeps_its_best_called_marker)
+{
+    ds_marker at[] = {{.position = 5},
+                      {.position = 40},
+                      {.position = 80},
+                      {.position = 5000},
+                      {.position = 9, .chrom = 1},
+                      {.chrom = 2},
+                      {.chrom = 2}};
+    static const float call_rate[] = {0.8F, 0.9F, 0.9F, 0.1F, 0.1F, 1, 1};
+    static const uint8_t expected[7] = {DS_MARKER_SAME_LOCUS, DS_MARKER_PASSED,
+                                        DS_MARKER_SAME_LOCUS};
+    const ds_view ordered = {.n_markers = 7, .markers = (const uint32_t[]){0, 1, 2, 3, 4, 5, 6}};
+    uint8_t status[7] = {0};
+    ds_task task = {0};
+    ds_screen_loci(&ordered, &(ds_markers){7, .at = at}, call_rate, &task, status);
+    ck_assert_mem_eq(status, expected, sizeof status);
+    ds_text_free(&task.notes);
+}
+
+TEST(pseudo_haploid_relatives_are_found_where_the_overlap_allows)
+{
+    enum { N = 40, HAPLOIDS = 32 };
+    cohort *c = cohort_new((cohort_plan){N, 60000, 2, .drift = 0.15});
+    cohort_make_child(c, 4, 0, 2);
+    cohort_make_copy(c, 3, 1);
+    cohort_make_child(c, 7, 5, 35);
+    cohort_make_copy(c, 12, 10);
+    for (size_t i = 0; i < HAPLOIDS; i++)
+        cohort_degrade(c, i, true, i == 10 || i == 12 ? 0.98 : 0.5);
+    ds_kinship kinship;
+    const ds_roles roles = unrelated(c, &kinship);
+    static const unsigned expected[][3] = {{0, 4, 1}, {1, 3, 0}, {2, 4, 1}, {5, 7, 1}, {7, 35, 1}};
+    ck_assert_uint_eq(kinship.n_pairs, DS_COUNT(expected));
+    for (size_t i = 0; i < DS_COUNT(expected); i++) {
+        ck_assert_mem_eq(kinship.pairs + 2 * i, expected[i], 2 * sizeof(uint32_t));
+        ASSERT_NEAR(kinship.kinship[i], expected[i][2] ? 0.25 : 0.5, 0.03);
+    }
+    ck_assert(roles.role[3] == DS_DUPLICATE && roles.role[4] == DS_RELATIVE);
+    cohort_free(c);
+}
+
+TEST(siblings_are_told_from_parents_and_make_one_family)
+{
+    cohort *c = cohort_new((cohort_plan){80, .n_markers = 10000});
+    cohort_make_child(c, 12, 10, 11);
+    cohort_make_child(c, 13, 10, 11);
+    cohort_make_copy(c, 1, 0);
+    ds_result *pairs = cohort_result(c), *result = cohort_result(c);
+    ASSERT_OK(ds_kinship_run(&c->view, NULL, NAN, &c->task, pairs), &c->task);
+    ASSERT_OK(ds_relations_run(&c->view, pairs, &c->task, result), &c->task);
+    const ds_relations relations = ds_relations_of(result);
+    static const uint8_t expected[] = {DS_SAME,         DS_PARENT_CHILD, DS_PARENT_CHILD,
+                                       DS_PARENT_CHILD, DS_PARENT_CHILD, DS_SIBLINGS};
+    ck_assert_uint_eq(ds_kinship_of(result).n_pairs, sizeof expected);
+    ck_assert_mem_eq(relations.relation, expected, sizeof expected);
+    ASSERT_NEAR(relations.ibd[15], 0.25, 0.05);
+    ck_assert(relations.n_families == 2 && relations.family[11] == 0 && relations.family[1] == 1 &&
+              relations.family[2] == -1);
+    ck_assert_uint_eq(relations.n_background, 64 * 63 / 2);
     cohort_free(c);
 }

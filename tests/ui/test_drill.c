@@ -127,6 +127,7 @@ TEST(an_option_recomputes_only_what_rests_on_it)
     ck_assert(result(DS_QC, 0) != qc && result(DS_ADMIXTURE, 3) != bars);
     execute("set k 5-6");
     ck_assert(app.state.k == 5 && result(DS_ADMIXTURE, 6));
+    ui_app_set_display(&app, 80, 60, app.grid.theme);
     execute("set");
     ASSERT_HAS(screen_text(), "maf               0.3");
     for (size_t i = 0; i < ds_n_options; i++)

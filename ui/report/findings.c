@@ -62,10 +62,13 @@ static void about_samples(ui_report *report)
 
 static void about_markers(ui_report *report)
 {
-    static const char *const reasons[] = {[DS_MARKER_UNCALLED] = "never called",
-                                          [DS_MARKER_LOW_CALL_RATE] = "too seldom called",
-                                          [DS_MARKER_MONOMORPHIC] = "without variation",
-                                          [DS_MARKER_RARE] = "with too rare a minor allele"};
+    static const char *const reasons[DS_N_MARKER_STATUSES] = {
+        [DS_MARKER_UNCALLED] = "never called",
+        [DS_MARKER_LOW_CALL_RATE] = "too seldom called",
+        [DS_MARKER_MONOMORPHIC] = "without variation",
+        [DS_MARKER_RARE] = "with too rare a minor allele",
+        [DS_MARKER_EXCESS_HETS] = "with too many heterozygotes",
+        [DS_MARKER_SAME_LOCUS] = "at the locus of another"};
     const ds_result *pruned = ui_report_result(report, DS_PRUNE);
     if (!ui_report_result(report, DS_QC))
         return;
