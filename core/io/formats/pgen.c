@@ -116,7 +116,8 @@ static ds_status index_variable(pgen_job *job, ds_task *task)
         const bool overlaps = start < at || start < entries_at || start > INT64_MAX;
         at = start;
         for (size_t i = 0; i < n; at += job->lengths[first + i++]) {
-            job->types[first + i] = nibbles ? entries[i / 2] >> i % 2 * 4 & 15 : entries[i];
+            job->types[first + i] =
+                (uint8_t)(nibbles ? entries[i / 2] >> i % 2 * 4 & 15 : entries[i]);
             job->starts[first + i] = at;
             job->lengths[first + i] =
                 (uint32_t)ds_little_endian(entries + type_bytes + i * width, width);
