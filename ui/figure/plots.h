@@ -52,6 +52,11 @@ void ui_crowd_add(ui_crowd *crowd, double x, double y, double radius);
 /* Names the point if there is free room near it. */
 void ui_crowd_name(ui_paper *paper, ui_crowd *crowd, double x, double y, const ui_key *key);
 
+/* histogram.c */
+
+void ui_paper_histogram(ui_paper *paper, const ui_histogram *bars, const ui_axis *x,
+                        const ui_axis *y, ui_box plot);
+
 /* columns.c and dendrogram.c: marks over the sample axis */
 
 typedef struct {

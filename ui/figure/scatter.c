@@ -69,7 +69,19 @@ static void draw_rule(const tile *self, ui_rule rule)
         ui_paper_segment(self->paper, x, plot.y, x, plot.y + plot.height);
     else
         ui_paper_segment(self->paper, plot.x, y, plot.x + plot.width, y);
-    ui_paper_stroke(self->paper, UI_RULE_INK, 0.4);
+    ui_paper_stroke(self->paper, rule.name && rule.vertical ? UI_INK : UI_RULE_INK, 0.4);
+}
+
+static void name_rule(const tile *self, ui_rule rule)
+{
+    const ui_box plot = self->plot;
+    const double share = ui_axis_share(rule.vertical ? &self->x : &self->y, rule.at);
+    const bool ends = !rule.vertical || share > 0.5;
+    if (rule.name && share > 0 && share < 1)
+        ui_paper_text(self->paper,
+                      plot.x + (rule.vertical ? share : 1) * plot.width + (ends ? -3 : 3),
+                      rule.vertical ? plot.y + 6 : plot.y + (1 - share) * plot.height - 5,
+                      rule.name, (ui_type){.size = 6.5, .rgb = UI_GREY_INK, .anchor = ends});
 }
 
 static void draw_marks(tile *self, const ui_panel *panel)
@@ -79,11 +91,15 @@ static void draw_marks(tile *self, const ui_panel *panel)
     for (const ui_mark *mark = panel->marks; mark; mark = mark->next) {
         if (mark->kind == UI_RULE)
             draw_rule(self, mark->rule);
+        if (mark->kind == UI_HISTOGRAM)
+            ui_paper_histogram(self->paper, &mark->histogram, &self->x, &self->y, self->plot);
         for (layer each = 0; mark->kind == UI_POINTS && each < N_LAYERS; each++)
             draw_layer(self, &mark->points, each);
     }
     ui_paper_end_pixels(self->paper);
     for (const ui_mark *mark = panel->marks; mark; mark = mark->next) {
+        if (mark->kind == UI_RULE)
+            name_rule(self, mark->rule);
         if (mark->kind != UI_LABEL)
             continue;
         double x = mark->label.x, y = mark->label.y;

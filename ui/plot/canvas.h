@@ -49,6 +49,10 @@ ui_rect ui_draw_legend(ui_canvas *canvas, ui_rect rect);
 void ui_draw_scatter(ui_canvas *canvas, const ui_panel *panel, ui_rect rect);
 uint32_t ui_point_symbol(const ui_canvas *canvas, ui_color color, bool projected);
 
+/* histogram.c */
+void ui_draw_histogram(ui_grid *grid, const ui_histogram *bars, const ui_axis *x, const ui_axis *y,
+                       ui_rect area);
+
 /* tiles.c: every scatter panel that there is room for. The hits are those of the first. */
 void ui_draw_tiles(ui_canvas *canvas, ui_rect rect);
 

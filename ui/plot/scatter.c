@@ -214,6 +214,20 @@ static void draw_points(plot *self, const ui_panel *panel, const ui_points *poin
     }
 }
 
+/* The name goes at the top or right end, on the side with more room. */
+static void draw_threshold(plot *self, const ui_rule *rule, ui_rect line)
+{
+    ui_grid *grid = self->canvas->grid;
+    const ui_rect area = self->area;
+    const int width = ui_min(ui_text_width(grid, rule->name), area.width / 2 - 1);
+    const int x = !rule->vertical                    ? area.x + area.width - width
+                  : line.x > area.x + area.width / 2 ? line.x - width - 1
+                                                     : line.x + 2;
+    ui_grid_fill(grid, line, rule->vertical ? U'┊' : U'┄',
+                 ui_ink(rule->vertical ? rule->color : UI_FAINT));
+    ui_grid_text(grid, x, line.y, width, rule->name, ui_ink(rule->color));
+}
+
 static void draw_rule(plot *self, const ui_rule *rule)
 {
     ui_rect line = self->area;
@@ -221,10 +235,12 @@ static void draw_rule(plot *self, const ui_rule *rule)
         line.x = cell_x(self, rule->at), line.width = 1;
     else
         line.y = cell_y(self, rule->at), line.height = 1;
-    if (!ui_rect_has(self->area, line.x, line.y) || self->canvas->points == UI_LETTERS ||
-        self->area.height < 12)
+    if (!ui_rect_has(self->area, line.x, line.y))
         return;
-    ui_grid_fill(self->canvas->grid, line, rule->vertical ? U'┊' : U'┄', ui_ink(UI_FAINT));
+    if (rule->name)
+        draw_threshold(self, rule, line);
+    else if (self->canvas->points != UI_LETTERS && self->area.height >= 12)
+        ui_grid_fill(self->canvas->grid, line, rule->vertical ? U'┊' : U'┄', ui_ink(UI_FAINT));
 }
 
 static bool is_free(const plot *self, int x, int y, int width)
@@ -400,6 +416,8 @@ void ui_draw_scatter(ui_canvas *canvas, const ui_panel *panel, ui_rect rect)
             draw_points(&self, panel, points = &mark->points);
         else if (mark->kind == UI_RULE)
             draw_rule(&self, &mark->rule);
+        else if (mark->kind == UI_HISTOGRAM)
+            ui_draw_histogram(canvas->grid, &mark->histogram, &self.x, &self.y, self.area);
         else if (mark->kind == UI_LABEL)
             draw_label(&self, &mark->label);
     }

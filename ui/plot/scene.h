@@ -110,6 +110,7 @@ typedef enum {
     UI_BARS,  /* each sample's series stacked to fill the panel */
     UI_CELLS, /* a heatmap with a band for each series */
     UI_TREE,
+    UI_HISTOGRAM,
 } ui_mark_kind;
 
 /* Dimmed samples are faint marks behind the rest, which cannot be pointed at. */
@@ -176,7 +177,18 @@ typedef struct {
 typedef struct {
     bool vertical;
     double at;
+    const char *name; /* a named rule is a threshold, which is drawn however small the plot */
+    ui_color color;   /* of a named rule */
 } ui_rule;
+
+/* Bars over a numeric axis, which rise from the bottom of the panel. Series stack, first lowest. */
+typedef struct {
+    double from, step; /* bar i covers from + i * step to from + (i + 1) * step */
+    size_t n_bars, n_series;
+    const double *heights; /* n_bars x n_series */
+    const ui_key *series;
+    bool spaced; /* with gaps, for bars that are not bins of one scale */
+} ui_histogram;
 
 typedef struct {
     ui_matrix matrix;
@@ -206,6 +218,7 @@ typedef struct ui_mark {
         ui_rule rule;
         ui_columns columns; /* UI_BARS and UI_CELLS */
         ui_dendrogram dendrogram;
+        ui_histogram histogram;
     };
 } ui_mark;
 
