@@ -307,7 +307,7 @@ static void add_nearest_populations(const subject *self)
             sums[(size_t)pops->levels[row] * m + j] += pca.scores[row * m + j];
     }
     for (size_t i = 0; i < pops->n_keys * m; i++)
-        squares[i / m] += pow(n[i / m] ? sums[i] / n[i / m] - own[i % m] : NAN, 2) *
+        squares[i / m] += pow(n[i / m] > 0 ? sums[i] / n[i / m] - own[i % m] : NAN, 2) *
                           (pca.eigenvalues[i % m] > 0 ? pca.eigenvalues[i % m] : 1);
     ds_order(order, pops->n_keys, squares);
     for (size_t i = 0; i < ds_min(pops->n_keys, MOST_LISTED) && !isnan(squares[order[i]]); i++) {

@@ -9,7 +9,7 @@ enum { MOST_WORDS = 10 };
 
 static unsigned bit(const void *bits, size_t at)
 {
-    return ((const uint8_t *)bits)[at / 8] >> at % 8 & 1U;
+    return (unsigned)((const uint8_t *)bits)[at / 8] >> at % 8 & 1U;
 }
 
 static uint8_t *random_bytes(size_t n, uint64_t seed)
@@ -29,7 +29,7 @@ static size_t wrong_counts(const ds_kernels *kernels, size_t n, bool high_first)
     kernels->split_counts(bytes, n, high_first, planes, planes + words);
     size_t n_wrong = 0;
     for (size_t i = 0; i < n; i++) {
-        const unsigned call = bytes[i / 4] >> (high_first ? 3 - i % 4 : i % 4) * 2 & 3U;
+        const unsigned call = (unsigned)bytes[i / 4] >> (high_first ? 3 - i % 4 : i % 4) * 2 & 3U;
         n_wrong += bit(planes, i) != (call == 1 || call == 2);
         n_wrong += bit(planes + words, i) != (call >= 2);
     }

@@ -59,7 +59,7 @@ TEST(a_number_colours_each_cell_by_its_mean_on_a_scale)
             if (other != 7 && ui_hits_within(&app.hits, other, (ui_rect){spot.x, spot.y, 1, 1}))
                 sum += (double)(N - 1 - other) / 2, n++;
         const ui_color ink = cell_at(spot.x, spot.y)->style.ink;
-        ck_assert(n ? ui_color_family(ink) == UI_GRADIENT : ink == UI_MUTED);
+        ck_assert(n > 0 ? ui_color_family(ink) == UI_GRADIENT : ink == UI_MUTED);
         ck_assert(n == 0 || fabs(3 * (double)ui_color_member(ink) - sum / n) <= 3);
     }
     execute("sample s2");
