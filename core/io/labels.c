@@ -232,6 +232,10 @@ static ds_status read_table(const labelling *job, ds_task *task)
 {
     const ds_layout *layout = &job->layout;
     ds_samples *samples = &job->data->samples;
+    if (layout->is_fam && layout->pop_column == DS_ABSENT)
+        return ds_bad_file(task, job->table->path,
+                           "this .fam file names no populations: its families do not group the "
+                           "samples, and its sixth column holds no names");
     DS_TRY(check_widths(job, task));
     DS_TRY(assign_rows(job, task));
     note_matches(job);

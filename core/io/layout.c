@@ -1,6 +1,7 @@
 #include "core/io/layout.h"
 
 #include "core/base/alloc.h"
+#include "core/io/formats/plink.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -224,22 +225,46 @@ static bool holds_sexes(const ds_layout *layout, size_t column)
     return has_values(layout, column + 1);
 }
 
-/* Whether this is a PLINK .fam whose families group the samples. */
-static bool is_grouped_fam(const ds_layout *layout)
+static bool is_fam(const ds_layout *layout)
 {
     const ds_sheet *sheet = &layout->sheet;
-    bool is_fam = layout->header == DS_ABSENT && layout->id_column == 1 && sheet->width == 6;
-    for (size_t row = 0; is_fam && row < sheet->n_rows; row++) {
+    bool fits = layout->header == DS_ABSENT && layout->id_column == 1 && sheet->width == 6;
+    bool has_founder = false;
+    for (size_t row = 0; fits && row < sheet->n_rows; row++) {
         const char *sex = ds_sheet_cell(sheet, row, 4);
-        is_fam = strlen(sex) == 1 && strchr("012", *sex);
+        fits = strcmp(sex, "-9") == 0 || ds_is_missing_value(sex) ||
+               (strlen(sex) == 1 && strchr("012MF", *sex));
+        has_founder |= strcmp(ds_sheet_cell(sheet, row, 2), "0") == 0 &&
+                       strcmp(ds_sheet_cell(sheet, row, 3), "0") == 0;
     }
-    return is_fam && recurs(sheet, 0, 0);
+    return fits && has_founder;
+}
+
+/* Names in the sixth column come first, as when a .fam is read with its genotypes. Families that
+ * are asked for need only average two samples. Returns false without memory. */
+static bool find_fam_column(ds_layout *layout)
+{
+    enum { FAMILY = 0, PHENOTYPE = 5 };
+    const ds_sheet *sheet = &layout->sheet;
+    ds_names families = {0}, names = {0};
+    bool complete = true;
+    for (size_t row = 0; complete && row < sheet->n_rows; row++) {
+        const char *family = ds_sheet_cell(sheet, row, FAMILY);
+        const char *name = ds_sheet_cell(sheet, row, PHENOTYPE);
+        complete = (strcmp(family, "0") == 0 || ds_names_add(&families, family) >= 0) &&
+                   (ds_is_phenotype(name) || ds_names_add(&names, name) >= 0);
+    }
+    const bool grouped = families.n > 0 && 2 * families.n <= sheet->n_rows;
+    layout->pop_column = names.n < 2 && grouped ? FAMILY : names.n ? PHENOTYPE : DS_ABSENT;
+    ds_names_free(&families);
+    ds_names_free(&names);
+    return complete;
 }
 
 static size_t find_pop_column(const ds_layout *layout)
 {
     const size_t width = ds_min(layout->sheet.width, DS_MAX_SHEET_COLUMNS), id = layout->id_column;
-    size_t found = is_grouped_fam(layout) ? 0 : DS_ABSENT, best = DS_ABSENT;
+    size_t found = DS_ABSENT, best = DS_ABSENT;
     for (size_t column = 0; column < width; column++) {
         const size_t rank = rank_as_populations(ds_layout_heading(layout, column));
         if (column != id && rank < best) {
@@ -262,11 +287,14 @@ bool ds_layout_init(ds_layout *layout, const char *text, const ds_samples *sampl
     bool *seen = ds_alloc(samples->n, sizeof *seen);
     const bool complete = seen && find_separator(layout, text, &samples->ids, seen);
     free(seen);
-    if (complete && layout->n_matched) {
-        find_header(layout);
-        layout->pop_column = find_pop_column(layout);
-    }
-    return complete;
+    if (!complete || !layout->n_matched)
+        return complete;
+    find_header(layout);
+    layout->is_fam = is_fam(layout);
+    if (layout->is_fam)
+        return find_fam_column(layout);
+    layout->pop_column = find_pop_column(layout);
+    return true;
 }
 
 const char *ds_layout_heading(const ds_layout *layout, size_t column)
