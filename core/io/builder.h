@@ -43,7 +43,7 @@ typedef struct {
     bool in_order, expects_phase;
 
     /* For all files: */
-    ds_selection *selection;
+    ds_selection *selection; /* NULL reads a few hundred samples */
     ds_strings paths;
     size_t *first_marker, file_capacity;
     ds_samples roster; /* those of the first */
@@ -103,8 +103,5 @@ void ds_builder_put_planes(ds_builder *builder, size_t slot, size_t record, cons
 /* For a reader that fills rows itself: their columns are the file's samples at these places. */
 const uint32_t *ds_builder_columns(const ds_builder *builder, size_t *n_columns);
 uint64_t *ds_builder_row(const ds_builder *builder, size_t record);
-
-/* For sample-major files: one sample's call at every record, without flags. Not thread-safe. */
-void ds_builder_put_sample(ds_builder *builder, size_t sample, const uint8_t *calls);
 
 #endif

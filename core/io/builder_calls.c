@@ -159,21 +159,3 @@ uint64_t *ds_builder_row(const ds_builder *builder, size_t record)
 {
     return ds_geno_row(&builder->data->geno, builder->row_of[record]);
 }
-
-void ds_builder_put_sample(ds_builder *builder, size_t sample, const uint8_t *calls)
-{
-    if (!ds_builder_wants(builder, sample))
-        return;
-    const ds_geno *geno = &builder->data->geno;
-    const size_t column = builder->column_of[sample];
-    const uint64_t bit = (uint64_t)1 << column % 64;
-    /* The last sample brings the missing calls that pad the row. */
-    const uint64_t padding = column + 1 == geno->n_samples ? ~(bit | (bit - 1)) : 0;
-    for (size_t record = 0; record < builder->n_records; record++) {
-        if (!ds_builder_keeps(builder, record))
-            continue;
-        uint64_t *word = ds_geno_row(geno, builder->row_of[record]) + column / 64;
-        word[0] |= calls[record] == 1 || calls[record] == 2 ? bit : 0;
-        word[geno->words] |= (calls[record] >= 2 ? bit : 0) | padding;
-    }
-}

@@ -82,7 +82,7 @@ static void count_heterozygotes(const ds_dataset *data, const uint8_t *codes, un
     size_t n = 0;
     for (size_t m = 0; m < markers->n; m++)
         n += codes[markers->at[m].chrom] == code;
-    memset(samples, 0, data->samples.n * sizeof *samples);
+    memset(samples, 0, data->geno.n_samples * sizeof *samples);
     const size_t step = n / MARKERS_TO_JUDGE_BY + 1;
     for (size_t m = 0, k = 0; m < markers->n; m++)
         if (codes[markers->at[m].chrom] == code && k++ % step == 0)
@@ -124,11 +124,11 @@ static bool has_heterozygotes(const ds_geno *geno)
 /* `scratch` holds two entries a sample. */
 static bool codes_look_sexual(const ds_dataset *data, const uint8_t *codes, heterozygotes *scratch)
 {
-    heterozygotes *elsewhere = scratch + data->samples.n;
+    heterozygotes *elsewhere = scratch + data->geno.n_samples;
     count_heterozygotes(data, codes, OTHERS, elsewhere);
     for (unsigned code = FIRST_CODE; code <= LAST_CODE; code++) {
         count_heterozygotes(data, codes, code, scratch);
-        if (looks_haploid(scratch, elsewhere, data->samples.n))
+        if (looks_haploid(scratch, elsewhere, data->geno.n_samples))
             return true;
     }
     return !has_heterozygotes(&data->geno);
@@ -154,23 +154,48 @@ static bool remove_coded(ds_dataset *data, const uint8_t *codes)
     return complete;
 }
 
+static bool has_codes(const ds_chromosomes *seen, const ds_names *chroms)
+{
+    for (size_t c = 0; c < chroms->n; c++)
+        if (code_of(seen, chroms->at[c]) != OTHERS)
+            return true;
+    return false;
+}
+
+static uint8_t *list_codes(const ds_chromosomes *seen, const ds_names *chroms, ds_arena *arena)
+{
+    uint8_t *codes = DS_NEW(arena, uint8_t, chroms->n);
+    for (size_t c = 0; codes && c < chroms->n; c++)
+        codes[c] = code_of(seen, chroms->at[c]);
+    return codes;
+}
+
+bool ds_chromosomes_in_doubt(const ds_chromosomes *seen, ds_sex_codes reading,
+                             const ds_dataset *data)
+{
+    return reading == DS_CODES_AUTO && !seen->past_26 && has_codes(seen, &data->markers.chroms);
+}
+
+ds_status ds_chromosomes_judge(ds_chromosomes *seen, const ds_dataset *data, ds_task *task)
+{
+    ds_arena arena = {0};
+    const uint8_t *codes = list_codes(seen, &data->markers.chroms, &arena);
+    heterozygotes *scratch = DS_NEW(&arena, heterozygotes, 2 * data->geno.n_samples);
+    const bool complete = !arena.failed;
+    seen->look_sexual = complete && codes_look_sexual(data, codes, scratch);
+    ds_arena_free(&arena);
+    return complete ? DS_OK : ds_no_memory(task, "markers");
+}
+
 static bool settle_codes(const ds_chromosomes *seen, ds_sex_codes reading, ds_dataset *data,
                          ds_arena *arena)
 {
+    if (!has_codes(seen, &data->markers.chroms))
+        return true;
     const bool past_26 = seen->past_26;
     const char *more = seen->has_eigensoft_codes ? ", 90 and 91" : "";
-    const ds_names *chroms = &data->markers.chroms;
-    uint8_t *codes = DS_NEW(arena, uint8_t, chroms->n);
-    heterozygotes *scratch = DS_NEW(arena, heterozygotes, 2 * data->samples.n);
-    if (arena->failed)
-        return false;
-    bool any = false;
-    for (size_t c = 0; c < chroms->n; c++)
-        any |= (codes[c] = code_of(seen, chroms->at[c])) != OTHERS;
-    if (!any)
-        return true;
     const bool guess = reading == DS_CODES_AUTO;
-    if (guess ? past_26 || !codes_look_sexual(data, codes, scratch) : reading != DS_CODES_SEX) {
+    if (guess ? !seen->look_sexual : reading != DS_CODES_SEX) {
         ds_dataset_note(data, "Chromosomes 23 to 26%s are read as autosomes, %s.", more,
                         !guess    ? "as asked"
                         : past_26 ? "since higher numbers occur"
@@ -178,7 +203,8 @@ static bool settle_codes(const ds_chromosomes *seen, ds_sex_codes reading, ds_da
         return true;
     }
     const size_t n_before = data->markers.n;
-    const bool complete = remove_coded(data, codes);
+    const uint8_t *codes = list_codes(seen, &data->markers.chroms, arena);
+    const bool complete = codes && remove_coded(data, codes);
     ds_dataset_note(data,
                     "Set aside %s SNPs on chromosomes 23 to 26%s, read as X, Y, XY and MT %s.",
                     ds_count(n_before - data->markers.n).text, more,

@@ -1,5 +1,6 @@
 #include "core/io/join.h"
 
+#include "core/base/random.h"
 #include "core/geno/samples.h"
 #include "core/io/sites.h"
 #include "core/kernels/kernels.h"
@@ -23,6 +24,15 @@ ds_status ds_builder_begin_file(ds_builder *builder, const char *path, ds_task *
     return DS_OK;
 }
 
+/* At random, since files list trios and couples at a regular step. */
+static void choose_some(bool *kept, size_t n)
+{
+    enum { ENOUGH = 256 };
+    ds_random random = ds_random_new(1, 0);
+    for (size_t i = 0; i < n; i++)
+        kept[i] = ds_random_below(&random, n) < ENOUGH;
+}
+
 static ds_status choose_samples(ds_builder *builder, ds_task *task)
 {
     const size_t n = builder->data->samples.n;
@@ -31,8 +41,11 @@ static ds_status choose_samples(ds_builder *builder, ds_task *task)
     builder->flags = ds_alloc(n, 1);
     if (!kept || !builder->chosen || !builder->flags)
         return ds_no_memory(task, "samples");
-    DS_TRY(
-        ds_selection_apply(builder->selection, current_path(builder), builder->data, kept, task));
+    if (builder->selection)
+        DS_TRY(ds_selection_apply(builder->selection, current_path(builder), builder->data, kept,
+                                  task));
+    else
+        choose_some(kept, n);
     size_t n_kept = 0;
     for (size_t i = 0; i < n; i++)
         if (kept[i])

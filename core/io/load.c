@@ -241,6 +241,53 @@ static ds_status read_file(loading *load, ds_builder *builder, const char *named
     return status;
 }
 
+/* Females alone show no sign of an X, so the files are read again for samples of any kind. */
+static ds_status judge_by_others(ds_builder *builder, ds_task *task)
+{
+    ds_builder others = {.source = builder->source, .data = ds_alloc(1, sizeof(ds_dataset))};
+    ds_task quiet = {.pool = task->pool, .parent = task};
+    ds_status status = others.data ? DS_OK : ds_no_memory(&quiet, "the data set");
+    for (size_t p = 0; status == DS_OK && p < builder->paths.n; p++) {
+        ds_input input = {0};
+        status = read_genotypes(&others, ds_strings_at(&builder->paths, p), &input, &quiet);
+        ds_input_close(&input);
+    }
+    if (status == DS_OK)
+        status = ds_chromosomes_judge(&others.chromosomes, others.data, &quiet);
+    builder->chromosomes.look_sexual = others.chromosomes.look_sexual;
+    if (status != DS_OK)
+        ds_task_explain(task, "%s", quiet.message);
+    ds_text_free(&quiet.notes);
+    ds_dataset_free(others.data);
+    ds_builder_free(&others);
+    return status;
+}
+
+static bool can_be_read_again(const ds_strings *files)
+{
+    struct stat facts;
+    for (size_t f = 0; f < files->n; f++)
+        if (stat(ds_strings_at(files, f), &facts) != 0 || !S_ISREG(facts.st_mode))
+            return false;
+    return true;
+}
+
+static ds_status judge_chromosomes(ds_builder *builder, ds_task *task)
+{
+    const ds_dataset *data = builder->data;
+    if (!ds_chromosomes_in_doubt(&builder->chromosomes, builder->source->sex_codes, data))
+        return DS_OK;
+    DS_TRY(ds_chromosomes_judge(&builder->chromosomes, data, task));
+    if (builder->chromosomes.look_sexual || data->geno.n_samples == builder->roster.n)
+        return DS_OK;
+    if (can_be_read_again(&data->files))
+        return judge_by_others(builder, task);
+    return ds_bad_file(task, ds_strings_at(&builder->paths, 0),
+                       "the samples kept cannot tell what chromosomes 23 to 26 are, and a pipe "
+                       "cannot be read again for others. Give --sex-codes sex or --sex-codes "
+                       "autosomes");
+}
+
 /* Files of the same samples. The caller frees *out, also after a failure. */
 static ds_status read_together(loading *load, const char *const *paths, size_t n_paths,
                                ds_task *task, ds_dataset **out)
@@ -253,6 +300,8 @@ static ds_status read_together(loading *load, const char *const *paths, size_t n
     ds_status status = DS_OK;
     for (size_t p = 0; status == DS_OK && p < n_paths; p++)
         status = read_file(load, &builder, paths[p], first, task);
+    if (status == DS_OK)
+        status = judge_chromosomes(&builder, task);
     if (status == DS_OK)
         status = ds_builder_finish(&builder, task);
     ds_builder_free(&builder);

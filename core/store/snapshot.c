@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* Raise it whenever ds_dataset changes, or what a reader makes of a file. */
-static const char SNAPSHOT_VERSION[] = "snapshot 3";
+static const char SNAPSHOT_VERSION[] = "snapshot 4";
 
 /* Moves an array that the object owns, allocating it when reading. */
 static void move_array(ds_entry *entry, void *pointer, size_t count, size_t size)

@@ -85,7 +85,8 @@ TEST(populations_come_from_the_fam_only_when_it_has_them)
 enum { N_SAMPLES = 40, PER_CHROMOSOME = 150 };
 
 /* Chromosome 23 and then another. The first samples lack heterozygotes on each, as given. */
-static size_t markers_kept(size_t n_males, size_t n_inbred, const char *other, ds_sex_codes reading)
+static size_t markers_kept_of(const char *keep, size_t n_males, size_t n_inbred, const char *other,
+                              ds_sex_codes reading)
 {
     ds_text fam = {0}, bim = {0}, calls = {0};
     uint32_t state = 1;
@@ -102,13 +103,13 @@ static size_t markers_kept(size_t n_males, size_t n_inbred, const char *other, d
     }
     const test_path path = write_plink(fam.bytes, bim.bytes, calls.bytes, N_SAMPLES);
     const ds_source source = {
-        .n_paths = 1, .paths = (const char *[]){path.text}, .sex_codes = reading};
+        .n_paths = 1, .paths = (const char *[]){path.text}, .sex_codes = reading, .keep = keep};
     ds_task task = {0};
     ds_dataset *data = NULL;
     ASSERT_OK(ds_load(&source, &task, &data), &task);
     const size_t n = data->markers.n;
     assert_noted(data, n == PER_CHROMOSOME ? "Set aside 150 SNPs" : "read as autosomes");
-    assert_calls(data, n - 1, calls.bytes + calls.length - N_SAMPLES);
+    assert_calls(data, n - 1, calls.bytes + calls.length - data->samples.n);
     ck_assert_str_eq(ds_strings_at(&data->markers.ids, n - 1), "m299");
     ck_assert_str_eq(data->markers.chroms.at[data->markers.at[n - 1].chrom], other);
     ds_dataset_free(data);
@@ -116,6 +117,19 @@ static size_t markers_kept(size_t n_males, size_t n_inbred, const char *other, d
     ds_text_free(&bim);
     ds_text_free(&calls);
     return n;
+}
+
+static size_t markers_kept(size_t n_males, size_t n_inbred, const char *other, ds_sex_codes reading)
+{
+    return markers_kept_of(NULL, n_males, n_inbred, other, reading);
+}
+
+TEST(keeping_only_females_does_not_make_23_an_autosome)
+{
+    const test_path keep = scratch_path("keep");
+    write_text_file(keep.text, "s35\ns36\ns37\ns38\ns39\n");
+    ck_assert_uint_eq(markers_kept_of(keep.text, 20, 0, "1", DS_CODES_AUTO), 150);
+    ck_assert_uint_eq(markers_kept_of(keep.text, 0, 0, "1", DS_CODES_AUTO), 300);
 }
 
 TEST(chromosome_23_is_set_aside_when_it_looks_haploid)
@@ -128,32 +142,4 @@ TEST(chromosome_23_is_set_aside_when_it_looks_haploid)
     ck_assert_uint_eq(markers_kept(0, 20, "1", DS_CODES_AUTO), 300);
     ck_assert_uint_eq(markers_kept(20, 0, "27", DS_CODES_AUTO), 300);
     ck_assert_uint_eq(markers_kept(20, 0, "1", DS_CODES_AUTOSOMES), 300);
-}
-
-TEST(samples_can_be_put_one_at_a_time)
-{
-    static const char *const chroms[] = {"1", "X", "2"}, *const ids[] = {"a", "b"};
-    static const uint8_t calls[2][3] = {{0, 1, 2}, {1, 0, DS_MISSING}};
-    ds_selection everybody = {.source = &(ds_source){0}};
-    ds_builder builder = {.source = everybody.source,
-                          .data = ds_alloc(1, sizeof(ds_dataset)),
-                          .selection = &everybody};
-    const ds_input input = {0};
-    ds_task task = {0};
-    ASSERT_OK(ds_builder_begin_file(&builder, "memory", &task), &task);
-    for (size_t i = 0; i < 2; i++)
-        ASSERT_OK(ds_builder_add_sample(&builder, &input, NULL, ids[i], NULL, &task), &task);
-    ASSERT_OK(ds_builder_end_samples(&builder, &input, &task), &task);
-    for (size_t m = 0; m < 3; m++) {
-        const ds_record record = {.chrom = chroms[m], .counted = "A", .other = "C"};
-        ASSERT_OK(ds_builder_add_record(&builder, &input, &record, &task), &task);
-    }
-    ASSERT_OK(ds_builder_make_rows(&builder, &task), &task);
-    for (size_t i = 0; i < 2; i++)
-        ds_builder_put_sample(&builder, i, calls[i]);
-    assert_calls(builder.data, 0, "01");
-    assert_calls(builder.data, 1, "2.");
-    ck_assert_uint_eq(ds_geno_call(&builder.data->geno, 0, 63), DS_MISSING);
-    ds_dataset_free(builder.data);
-    ds_builder_free(&builder);
 }
