@@ -29,7 +29,8 @@ struct ui_app {
     ds_text notes;
     bool printing; /* only the view's own results are wanted, and there are no tabs or keys */
     bool quitting;
-    char message[DS_MESSAGE_SIZE]; /* from the last command */
+    bool (*show)(const ui_grid *grid); /* sends a frame before a slow command; may be NULL */
+    char message[DS_MESSAGE_SIZE];     /* from the last command */
     ui_prompt prompt;
     ui_history history;
     ui_script script;

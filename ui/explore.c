@@ -54,7 +54,7 @@ ds_status ui_explore(const ds_source *source, const ds_study_config *config,
     ds_study_config live = *config;
     live.previews = true;
     live.wake = ui_terminal_wake;
-    ui_app app = {.remembers = true, .figure_size = display->figure};
+    ui_app app = {.remembers = true, .show = ui_terminal_show, .figure_size = display->figure};
     ds_status status = ui_script_open(&app.script, display->script, task);
     if (status == DS_OK)
         status = ui_app_open(&app, source, &live, options, task);

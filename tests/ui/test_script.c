@@ -6,6 +6,7 @@
 #include "tests/ui/fixture.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 static test_path write_script(const char *lines)
 {
@@ -177,4 +178,25 @@ TEST(a_subset_of_other_data_is_refused)
         ASSERT_ENDS(RUN("run", files.genotypes.text, "-o", scratch_path("out").text, "--subset",
                         write_script(cases[i][0]).text),
                     1, cases[i][1]);
+}
+
+static bool said_writing;
+
+static bool note_frame(const ui_grid *grid)
+{
+    (void)grid;
+    said_writing =
+        strstr(screen_text(), "Writing ") && access(scratch_path("a.svg").text, F_OK) != 0;
+    return true;
+}
+
+TEST(an_export_is_announced_before_it_holds_up_the_keys)
+{
+    open_cohort(20, four_labels, 4);
+    app.show = note_frame;
+    char line[1100];
+    snprintf(line, sizeof line, "export %s", scratch_path("a.svg").text);
+    execute(line);
+    ck_assert(said_writing);
+    ASSERT_HAS(app.message, "Wrote ");
 }

@@ -17,11 +17,24 @@ static void offer_files(ui_app *app, ui_completions *completions)
     }
 }
 
+/* Keys wait while a file is written. */
+static ds_status announce(ui_app *app, const char *path, ds_task *task)
+{
+    if (!app->show)
+        return DS_OK;
+    snprintf(app->message, sizeof app->message, "Writing %.900s…", path);
+    ui_app_changed(app);
+    DS_TRY(ui_app_draw(app, task));
+    return app->show(&app->grid) ? DS_OK : ds_no_memory(task, "the screen");
+}
+
 static ds_status write_file(ui_app *app, const char *path, ds_task *task)
 {
     ui_export file = {0};
     ds_task own = {0};
     ds_status status = ui_export_open(&file, path, &own);
+    if (status == DS_OK)
+        status = announce(app, path, &own);
     if (status == DS_OK)
         status = ui_export_write(&file, app, &own);
     const char *notes = ds_text_string(&own.notes);
