@@ -33,6 +33,9 @@ ds_status ui_app_open(ui_app *app, const ds_source *source, const ds_study_confi
 
 void ui_app_close(ui_app *app)
 {
+    /* First, since a save may still be reading the data and the sets. */
+    ui_saved_free(app->saved);
+    app->saved = NULL;
     ui_model_free(&app->model);
     ds_study_free(app->study);
     ds_arena_free(&app->made);
@@ -45,8 +48,6 @@ void ui_app_close(ui_app *app)
     for (size_t view = 0; view < UI_N_VIEWS; view++)
         ui_hits_free(&app->other_hits[view]);
     ui_undo_free(&app->undo);
-    ui_saved_free(app->saved);
-    app->saved = NULL;
     app->study = NULL;
 }
 

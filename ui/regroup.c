@@ -114,8 +114,10 @@ static ds_status adopt(ui_app *app, const char *argument, ds_task *task)
                                           : ui_new_group_color(scope->data, groups, names[j]);
         groups->at[groups->n++] = (ui_named_group){names[j], color, samples};
     }
+    if (app->state.groups)
+        DS_TRY(ui_save_copy(app, "clusters replaced your groups", task));
     use_groups(&app->state, groups);
-    ds_note(task, "The %zu clusters are now the populations. :ungroup takes that back", n);
+    ds_note(task, "The %zu clusters are now the populations. u takes that back", n);
     return DS_OK;
 }
 
@@ -125,6 +127,7 @@ static ds_status ungroup(ui_app *app, const char *argument, ds_task *task)
     if (!old)
         return ds_fail(task, DS_EUSAGE, "The populations are already those of the file");
     if (!argument[0]) {
+        DS_TRY(ui_save_copy(app, "you removed all your groups", task));
         app->state.groups = NULL;
         ds_note(task, "Back to the file's labels. u brings back your groups");
         return DS_OK;

@@ -4,9 +4,13 @@
 #include "core/store/key.h"
 #include "ui/app.h"
 #include "ui/saved_form.h"
+#include "ui/select.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -16,32 +20,61 @@
 static const char FORMAT[] = "demescope state";
 enum { VERSION = 1, LOCK_TRIES = 100, LOCK_PAUSE_US = 10000 };
 
-/* A change waits this long, or this many times as long as the last save took. */
-static const double LEAST_WAIT = 0.2, WAIT_PER_COST = 20, MOST_WAIT = 2;
+/* Seconds that a lesser change waits, and between looks at a save that is under way. */
+static const double WAIT = 0.2, GLANCE = 0.02;
 
 struct ui_saved {
     const ds_dataset *data;
+    ui_state fresh;
     ds_text stem; /* the file's path without ".json" */
     ds_text path, origin, notes;
-    json_t *members;  /* as this explorer last read or wrote them */
-    struct stat seen; /* the file at that time; zeros for none */
-    ui_state state;   /* what `members` stands for */
-    ui_state tried;   /* at the last attempt to save */
-    double due, cost; /* `due` is 0 while nothing waits */
+    double due; /* 0 while nothing waits */
+    pthread_t writer;
+    bool writing; /* `writer` has yet to be joined */
+    atomic_bool written;
+    ui_state tried; /* at the last attempt to save; constant while `writing` */
+    bool scripted;  /* `tried` is a script's doing, and needs no saving */
+
+    /* These are the writer's while there is one. */
+    json_t *members;   /* as this explorer last read or wrote them */
+    struct stat seen;  /* the file at that time; zeros for none */
+    ui_state state;    /* what `members` stands for */
+    bool unrestored;   /* the file holds a view that this explorer did not start from */
+    const char *brief; /* of `news`, which the user has yet to be told */
+    ds_text news;
 };
 
-DS_PRINTF(3, 4) static void tell(ui_app *app, const char *brief, const char *format, ...)
+DS_PRINTF(3, 4) static void tell(ui_saved *self, const char *brief, const char *format, ...)
 {
-    ds_text note = {0};
     va_list arguments;
     va_start(arguments, format);
-    ds_text_vprintf(&note, format, arguments);
+    ds_text_vprintf(&self->news, format, arguments);
     va_end(arguments);
-    if (!strstr(ds_text_string(&app->saved->notes), ds_text_string(&note)))
-        ds_text_printf(&app->saved->notes, "%s\n", ds_text_string(&note));
-    ds_text_free(&note);
-    snprintf(app->message, sizeof app->message, "%s (n tells more)", brief);
+    ds_text_append(&self->news, "\n", 1);
+    self->brief = brief;
+}
+
+static void join_writer(ui_saved *self)
+{
+    if (self->writing)
+        pthread_join(self->writer, NULL);
+    self->writing = false;
+}
+
+/* Waits for the writer. Returns whether there was anything to tell. */
+static bool pass_on_news(ui_app *app)
+{
+    ui_saved *self = app->saved;
+    join_writer(self);
+    if (!self->brief)
+        return false;
+    if (!strstr(ds_text_string(&self->notes), ds_text_string(&self->news)))
+        ds_text_printf(&self->notes, "%s", ds_text_string(&self->news));
+    snprintf(app->message, sizeof app->message, "%s (n tells more)", self->brief);
     ui_app_changed(app);
+    ds_text_clear(&self->news);
+    self->brief = NULL;
+    return true;
 }
 
 /* Data are known by where they are, which outlasts new labels, samples and markers. A pipe is
@@ -88,17 +121,40 @@ static void unlock(int file)
         close(file);
 }
 
-/* Moves the file to a free name. Under the lock. */
-static ds_status set_aside(ui_app *app, const char *brief, const char *cause, ds_task *task)
+static void name_aside(const ui_saved *self, size_t number, ds_text *path)
 {
-    ui_saved *self = app->saved;
+    ds_text_clear(path);
+    ds_text_printf(path, "%s.aside-%zu.json", self->stem.bytes, number);
+}
+
+/* The highest number among the files that were set aside, or 0. */
+static size_t last_aside(const ui_saved *self)
+{
+    const char *name = strrchr(self->stem.bytes, '/') + 1;
+    char *path = strndup(self->stem.bytes, (size_t)(name - self->stem.bytes));
+    DIR *folder = path ? opendir(path) : NULL;
+    static const char infix[] = ".aside-";
+    size_t last = 0;
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        const char *at = strstr(entry->d_name, infix);
+        if (at && strncmp(entry->d_name, name, strlen(name)) == 0)
+            last = ds_max(last, (size_t)strtoul(at + strlen(infix), NULL, 10));
+    }
+    if (folder)
+        closedir(folder);
+    free(path);
+    return last;
+}
+
+/* Gives the file the next free name. Under the lock. */
+static ds_status set_aside(ui_saved *self, const char *brief, const char *cause, ds_task *task)
+{
     ds_text aside = {0};
     struct stat facts;
-    unsigned number = 0;
-    do {
-        ds_text_clear(&aside);
-        ds_text_printf(&aside, "%s.aside-%u.json", self->stem.bytes, ++number);
-    } while (!aside.failed && lstat(aside.bytes, &facts) == 0);
+    size_t number = last_aside(self);
+    do
+        name_aside(self, ++number, &aside);
+    while (!aside.failed && lstat(aside.bytes, &facts) == 0);
     /* A second name leaves no moment without the first; not every file system has them. */
     const bool moved = !aside.failed && (link(self->path.bytes, aside.bytes) == 0 ||
                                          rename(self->path.bytes, aside.bytes) == 0);
@@ -106,7 +162,7 @@ static ds_status set_aside(ui_app *app, const char *brief, const char *cause, ds
         moved ? DS_OK
               : ds_fail(task, DS_EIO, "cannot set %s aside: %s", self->path.bytes, strerror(errno));
     if (moved)
-        tell(app, brief, "%s: %s. It is kept as %s", brief, cause, aside.bytes);
+        tell(self, brief, "%s: %s. It is kept as %s", brief, cause, aside.bytes);
     ds_text_free(&aside);
     return status;
 }
@@ -128,10 +184,9 @@ static const char *fault_of(const ui_saved *self, const json_t *document, ds_are
 
 /* Gives the members in the file, and reads them into `state`. One that cannot be used is set
  * aside, and then has none. Under the lock. */
-static ds_status load(ui_app *app, ds_arena *arena, ui_state *state, json_t **members,
+static ds_status load(ui_saved *self, ds_arena *arena, ui_state *state, json_t **members,
                       ds_task *task)
 {
-    ui_saved *self = app->saved;
     *members = NULL;
     FILE *file = fopen(self->path.bytes, "re");
     if (!file && errno == ENOENT)
@@ -150,7 +205,7 @@ static ds_status load(ui_app *app, ds_arena *arena, ui_state *state, json_t **me
     if (arena->failed)
         return ds_no_memory(task, "the saved state");
     if (fault) {
-        DS_TRY(set_aside(app, "The saved state was set aside", fault, task));
+        DS_TRY(set_aside(self, "The saved state was set aside", fault, task));
         unlink(self->path.bytes);
     }
     return DS_OK;
@@ -164,17 +219,16 @@ static struct stat look_at(const ui_saved *self)
 
 /* Takes the groups that another explorer has saved meanwhile. If the file is gone, this one's are
  * all there is. */
-static ds_status catch_up(ui_app *app, ds_task *task)
+static ds_status catch_up(ui_saved *self, ds_task *task)
 {
-    ui_saved *self = app->saved;
     const struct stat now = look_at(self), *then = &self->seen;
     if (now.st_ino == then->st_ino && now.st_size == then->st_size &&
         now.st_mtim.tv_sec == then->st_mtim.tv_sec && now.st_mtim.tv_nsec == then->st_mtim.tv_nsec)
         return DS_OK;
     ds_arena arena = {0};
-    ui_state unused = app->fresh;
+    ui_state unused = self->fresh;
     json_t *members;
-    const ds_status status = load(app, &arena, &unused, &members, task);
+    const ds_status status = load(self, &arena, &unused, &members, task);
     json_t *groups = json_object_get(members, "groups");
     const bool taken = !groups || json_object_set(self->members, "groups", groups) == 0;
     json_decref(members);
@@ -201,18 +255,21 @@ static ds_status write_file(const ui_saved *self, json_t *members, ds_task *task
     return status;
 }
 
-static ds_status save(ui_app *app, ds_task *task)
+static ds_status save(ui_saved *self, ds_task *task)
 {
-    ui_saved *self = app->saved;
-    DS_TRY(catch_up(app, task));
-    const ui_change change = {self->data, &app->fresh, &self->state, &app->state};
+    DS_TRY(catch_up(self, task));
+    if (self->unrestored && look_at(self).st_ino)
+        DS_TRY(set_aside(self, "The saved view was set aside; :restore returns to it",
+                         "you went on from a script", task));
+    self->unrestored = false;
+    const ui_change change = {self->data, &self->fresh, &self->state, &self->tried};
     json_t *members = json_copy(self->members);
     bool clashed = false;
     ds_status status = members && ui_write_members(members, &change, &clashed)
                            ? DS_OK
                            : ds_no_memory(task, "the saved state");
     if (status == DS_OK && clashed && look_at(self).st_ino)
-        status = set_aside(app, "Groups saved elsewhere were set aside",
+        status = set_aside(self, "Groups saved elsewhere were set aside",
                            "the file had some of these samples in other groups", task);
     if (status == DS_OK)
         status = write_file(self, members, task);
@@ -222,46 +279,136 @@ static ds_status save(ui_app *app, ds_task *task)
     }
     json_decref(self->members);
     self->members = members;
-    self->state = app->state;
+    self->state = self->tried;
     self->seen = look_at(self);
     return DS_OK;
 }
 
-void ui_save_now(ui_app *app)
+static void *write_state(void *saved)
 {
-    ui_saved *self = app->saved;
-    if (!self)
-        return;
-    self->due = 0;
-    self->tried = app->state;
-    if (!ui_states_differ(&self->state, &app->state, false))
-        return;
-    const double start = ds_now();
+    ui_saved *self = saved;
     const int held = lock(self);
     ds_task task = {0};
-    if (save(app, &task) != DS_OK)
-        tell(app, "Your changes could not be saved", "Changes were not saved: %s", task.message);
+    if (save(self, &task) != DS_OK)
+        tell(self, "Your changes could not be saved", "Changes were not saved: %s", task.message);
     unlock(held);
-    self->cost = ds_now() - start;
+    self->written = true;
+    return NULL;
+}
+
+/* Long lists of IDs, a slow disk or another explorer's lock would keep keys waiting. */
+static void start_writer(ui_saved *self, const ui_state *state)
+{
+    const bool scripted = self->scripted && !ui_states_differ(&self->tried, state, false);
+    self->due = 0;
+    self->tried = *state;
+    self->scripted = scripted;
+    if (scripted || !ui_states_differ(&self->state, state, false))
+        return;
+    self->written = false;
+    self->writing = pthread_create(&self->writer, NULL, write_state, self) == 0;
+    if (!self->writing)
+        write_state(self);
+}
+
+void ui_save_now(ui_app *app)
+{
+    if (!app->saved)
+        return;
+    join_writer(app->saved);
+    start_writer(app->saved, &app->state);
+    pass_on_news(app);
 }
 
 double ui_save_soon(ui_app *app)
 {
     ui_saved *self = app->saved;
-    if (!self || !ui_states_differ(&self->tried, &app->state, false))
+    if (!self)
+        return -1;
+    if (self->writing && !self->written)
+        return GLANCE;
+    if (pass_on_news(app))
+        return 0;
+    if (!ui_states_differ(&self->tried, &app->state, false))
         return -1;
     const double now = ds_now();
     if (self->due == 0)
-        self->due = now + ds_clamp(WAIT_PER_COST * self->cost, LEAST_WAIT, MOST_WAIT);
-    const bool cheap = WAIT_PER_COST * self->cost <= LEAST_WAIT;
-    const bool urgent = self->tried.groups != app->state.groups ||
-                        (cheap && ui_states_differ(&self->tried, &app->state, true));
-    if (!urgent && now < self->due)
+        self->due = now + WAIT;
+    if (now < self->due && !ui_states_differ(&self->tried, &app->state, true))
         return self->due - now;
-    const size_t said = self->notes.length;
-    ui_save_now(app);
-    return self->notes.length == said ? -1 : 0;
+    start_writer(self, &app->state);
+    return GLANCE;
 }
+
+void ui_save_not(ui_app *app)
+{
+    if (!app->saved)
+        return;
+    join_writer(app->saved);
+    app->saved->tried = app->state;
+    app->saved->scripted = true;
+}
+
+ds_status ui_save_copy(ui_app *app, const char *cause, ds_task *task)
+{
+    ui_saved *self = app->saved;
+    if (!self || app->script.playing)
+        return DS_OK;
+    ui_save_now(app);
+    if (ui_states_differ(&self->state, &app->state, false) || !look_at(self).st_ino)
+        return DS_OK;
+    const int held = lock(self);
+    const ds_status status = set_aside(self, "A copy of the state was made", cause, task);
+    unlock(held);
+    pass_on_news(app);
+    return status;
+}
+
+static ds_status read_aside(ui_app *app, size_t number, ui_state *state, ds_task *task)
+{
+    ds_text path = {0};
+    name_aside(app->saved, number, &path);
+    json_t *document = json_load_file(ds_text_string(&path), JSON_REJECT_DUPLICATES, NULL);
+    const bool exists = access(ds_text_string(&path), F_OK) == 0;
+    const char *fault = exists ? fault_of(app->saved, document, &app->made, state) : "it is gone";
+    json_decref(document);
+    ds_text_free(&path);
+    if (fault)
+        return ds_fail(task, DS_EINPUT, "Copy %zu cannot be restored: %s", number, fault);
+    const ds_scope *scope = ui_scope_for(app, app->saved->data, state);
+    return scope && ui_fit_to_scope(&app->made, scope, state)
+               ? DS_OK
+               : ds_no_memory(task, "the saved state");
+}
+
+static ds_status restore_copy(ui_app *app, const char *argument, ds_task *task)
+{
+    DS_TRY(ui_need_data(app, task));
+    if (app->saved)
+        pass_on_news(app);
+    const size_t last = app->saved ? last_aside(app->saved) : 0;
+    size_t number = last;
+    if (last == 0)
+        return ds_fail(task, DS_EUSAGE, "No earlier state of these data was set aside");
+    if (argument[0])
+        DS_TRY(ui_choose_number(argument, "The number of the copy", 1, last, &number, task));
+    ui_state state = app->fresh;
+    DS_TRY(read_aside(app, number, &state, task));
+    if (app->state.groups)
+        DS_TRY(ui_save_copy(app, "you restored another", task));
+    app->state = state;
+    app->undo.forced = true;
+    ds_note(task, "Restored copy %zu of %zu. u undoes that", number, last_aside(app->saved));
+    return DS_OK;
+}
+
+const ui_command ui_restore_command = {
+    .name = "restore",
+    .usage = "[N]",
+    .help = "Return to the state before a reset, even another day's",
+    .setting = true,
+    .run = restore_copy,
+};
 
 static void announce(ui_app *app)
 {
@@ -292,7 +439,9 @@ static ds_status restore(ui_app *app, bool wanted, ds_task *task)
     const ui_state early = app->state;
     ui_state state = app->fresh;
     self->seen = look_at(self);
-    DS_TRY(load(app, &app->made, &state, &self->members, task));
+    DS_TRY(load(self, &app->made, &state, &self->members, task));
+    pass_on_news(app);
+    self->unrestored = self->members && !wanted;
     if (!self->members || !wanted) {
         json_t *all = self->members;
         self->members = json_pack("{sO*}", "groups", json_object_get(all, "groups"));
@@ -321,6 +470,7 @@ void ui_saved_open(ui_app *app, const ds_dataset *data, bool wanted)
     if (!self)
         return;
     self->data = data;
+    self->fresh = app->fresh;
     ds_text_printf(&self->stem, "%s/%s", folder, ds_key_hex(identify(data, &self->origin)).text);
     ds_text_printf(&self->path, "%s.json", ds_text_string(&self->stem));
     ds_task task = {0};
@@ -341,7 +491,9 @@ void ui_saved_free(ui_saved *saved)
 {
     if (!saved)
         return;
+    join_writer(saved);
     json_decref(saved->members);
+    ds_text_free(&saved->news);
     ds_text_free(&saved->stem);
     ds_text_free(&saved->path);
     ds_text_free(&saved->origin);

@@ -70,7 +70,7 @@ static ds_status play_next(ui_app *app, bool *done, ds_task *task)
     return status;
 }
 
-ds_status ui_script_advance(ui_app *app, ds_task *task)
+static ds_status play_ready_lines(ui_app *app, ds_task *task)
 {
     ui_script *script = &app->script;
     for (bool done = true; script->playing && done;) {
@@ -83,6 +83,15 @@ ds_status ui_script_advance(ui_app *app, ds_task *task)
             DS_TRY(play_next(app, &done, task));
     }
     return DS_OK;
+}
+
+ds_status ui_script_advance(ui_app *app, ds_task *task)
+{
+    if (!app->script.playing)
+        return DS_OK;
+    const ds_status status = play_ready_lines(app, task);
+    ui_save_not(app);
+    return status;
 }
 
 ds_status ui_script_finish(ui_app *app, ds_task *task)

@@ -247,11 +247,15 @@ static const ui_command clear_command = {
 };
 
 const ui_command *const ui_selection_commands[] = {
-    &toggle_command,     &toggle_group_command, &walk_command,
-    &ui_box_command,     &clade_command,        &search_command,
-    &select_command,     &invert_command,       &ui_drill_command,
-    &ui_drop_command,    &ui_up_command,        &ui_group_command,
-    &clear_command,      &visit_command,        &ui_adopt_command,
-    &ui_ungroup_command, &ui_set_command,       &ui_undo_command,
-    &ui_redo_command,    &ui_reset_command,     NULL,
+    &toggle_command,     &toggle_group_command,
+    &walk_command,       &ui_box_command,
+    &clade_command,      &search_command,
+    &select_command,     &invert_command,
+    &ui_drill_command,   &ui_drop_command,
+    &ui_up_command,      &ui_group_command,
+    &clear_command,      &visit_command,
+    &ui_adopt_command,   &ui_ungroup_command,
+    &ui_set_command,     &ui_undo_command,
+    &ui_redo_command,    &ui_reset_command,
+    &ui_restore_command, NULL,
 };

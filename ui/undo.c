@@ -77,11 +77,13 @@ static ds_status reset(ui_app *app, const char *argument, ds_task *task)
     (void)argument;
     DS_TRY(ui_need_data(app, task));
     const size_t n_groups = ui_group_count(app->state.groups);
+    if (ui_states_differ(&app->state, &app->fresh, true))
+        DS_TRY(ui_save_copy(app, "you started afresh", task));
     app->state = app->fresh;
     app->undo.forced = true;
     if (n_groups)
-        ds_note(task, "Started afresh, without your %zu group%s. u undoes that", n_groups,
-                n_groups == 1 ? "" : "s");
+        ds_note(task, "Started afresh, without your %zu group%s. u undoes that%s", n_groups,
+                n_groups == 1 ? "" : "s", app->saved ? "; so does :restore" : "");
     else
         ds_note(task, "Started afresh. u undoes that");
     return DS_OK;

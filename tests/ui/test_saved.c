@@ -3,10 +3,12 @@
 #include "tests/ui/fixture.h"
 #include "ui/members.h"
 
+#include <fcntl.h>
 #include <glob.h>
 #include <locale.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -276,6 +278,12 @@ TEST(values_past_the_data_are_brought_within_them)
     free(text);
 }
 
+static void await_writer(void)
+{
+    while (ui_save_soon(&app) >= 0)
+        usleep(1000);
+}
+
 TEST(a_save_waits_only_for_lesser_changes_and_never_when_idle)
 {
     make_data();
@@ -285,7 +293,8 @@ TEST(a_save_waits_only_for_lesser_changes_and_never_when_idle)
     press("1l");
     ck_assert_double_gt(ui_save_soon(&app), 0);
     press(" GA\r");
-    ck_assert_double_lt(ui_save_soon(&app), 0);
+    ui_save_soon(&app);
+    ui_app_close(&app);
     ck_assert_str_ne(state_file().text, "");
 }
 
@@ -296,12 +305,51 @@ TEST(a_failed_save_is_said_and_made_up_for)
     const test_path folder = scratch_path("cache/saved"), away = scratch_path("cache/away");
     ck_assert_int_eq(rename(folder.text, away.text), 0);
     press("/s1\rGA\r");
-    ui_save_soon(&app);
+    await_writer();
     ASSERT_HAS(app.message, "could not be saved");
     ck_assert_double_lt(ui_save_soon(&app), 0);
     ck_assert_int_eq(rename(away.text, folder.text), 0);
     reopen();
     ck_assert_str_eq(label_of("s1"), "A");
+}
+
+TEST(keys_do_not_wait_for_a_save)
+{
+    make_data();
+    reopen();
+    const int held = open(saved_file(".lock").text, O_RDWR);
+    ck_assert_int_eq(flock(held, LOCK_EX), 0);
+    press("/s1\rGA\r");
+    ck_assert_double_gt(ui_save_soon(&app), 0);
+    ck_assert_str_eq(state_file().text, "");
+    press("/s2\rGB\r");
+    close(held);
+    await_writer();
+    reopen();
+    ck_assert_str_eq(label_of("s1"), "A");
+    ck_assert_str_eq(label_of("s2"), "B");
+}
+
+TEST(discarded_groups_can_be_restored_another_day)
+{
+    static const char *const discards[] = {"reset", "ungroup", "adopt"};
+    make_data();
+    reopen();
+    ck_assert_int_eq(ui_execute(&app, "restore"), DS_EUSAGE);
+    press("/s1\rGOdd\r/North\rD");
+    for (size_t i = 0; i < DS_COUNT(discards); i++) {
+        execute(discards[i]);
+        reopen();
+        ck_assert_str_ne(label_of("s1"), "Odd");
+        execute("restore");
+        reopen();
+        ck_assert_str_eq(label_of("s1"), "Odd");
+        ck_assert_ptr_nonnull(app.state.drill);
+    }
+    execute("restore");
+    ck_assert_str_ne(label_of("s1"), "Odd");
+    execute("restore 1");
+    ck_assert_str_eq(label_of("s1"), "Odd");
 }
 
 static void start(const char *last_word)
@@ -355,6 +403,42 @@ TEST(the_real_program_survives_a_kill_and_a_hang_up)
     ck_assert(plot.status == 0 && strstr(plot.out, "North") && !strstr(plot.out, "Odd"));
     start("--no-cache");
     ck_assert(!strstr(terminal_text(), "selected"));
+    terminal_type("q");
+    ck_assert_int_eq(terminal_finish(), 0);
+}
+
+static void start_script(const char *lines)
+{
+    const test_path script = scratch_path("script");
+    char word[sizeof script.text + 16];
+    write_text_file(script.text, lines);
+    snprintf(word, sizeof word, "--script=%s", script.text);
+    start(word);
+    terminal_await("10 selected");
+}
+
+TEST(a_script_leaves_the_saved_view_alone)
+{
+    make_data();
+    start(NULL);
+    terminal_type("/North\rD3q");
+    ck_assert_int_eq(terminal_finish(), 0);
+    char *before = read_text_file(state_file().text);
+
+    start_script("view pca\nfind West\n");
+    terminal_type("q");
+    ck_assert_int_eq(terminal_finish(), 0);
+    char *after = read_text_file(state_file().text);
+    ck_assert_str_eq(after, before);
+    free(before);
+    free(after);
+
+    start_script("view pca\nfind West\n");
+    terminal_type("GMine\r");
+    terminal_await(":restore returns to it");
+    await_saved("Mine");
+    terminal_type(":restore\r");
+    terminal_await("without North");
     terminal_type("q");
     ck_assert_int_eq(terminal_finish(), 0);
 }
