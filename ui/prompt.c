@@ -113,7 +113,7 @@ static void complete(ui_app *app, int step)
     const bool certain = n == 1 || shared > n_typed;
     /* Between the last and the first comes the text as it was typed. */
     const size_t choice = certain ? 1 : (prompt->choice + (step > 0 ? 1 : n)) % (n + 1);
-    char text[UI_LINE_SIZE + 1];
+    char text[UI_LINE_SIZE + 2];
     snprintf(text, sizeof text, "%.*s%s", certain ? (int)shared : UI_LINE_SIZE,
              choice ? offers.found.at[choice - 1] : offers.argument + offers.start,
              n == 1 && !strchr(stem.text, ' ') ? " " : "");
