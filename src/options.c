@@ -45,6 +45,11 @@ SETTER(set_reference)
     return set_once(&call->source.reference, option, value, task);
 }
 
+SETTER(set_place_on)
+{
+    return set_once(&call->source.place_on, option, value, task);
+}
+
 SETTER(set_keep)
 {
     return set_once(&call->source.keep, option, value, task);
@@ -227,6 +232,8 @@ static const cli_option before[] = {
     {"pops", "FILE", "Population labels and other sample columns", "Files", READING, 0, set_pops},
     {"reference", "LIST", "Fit these samples or populations and project the rest: a file, or A,B,C",
      "Files", READING, 0, set_reference},
+    {"place-on", "FILE", "Place the samples on a saved reference, from run --only axes", "Files",
+     ANALYSING | INFO, 0, set_place_on},
     {"keep", "FILE", "Read only these samples or populations, one a line", "Files", READING, 0,
      set_keep},
     {"remove", "FILE", "Leave out these samples or populations", "Files", READING, 0, set_remove},

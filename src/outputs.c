@@ -57,6 +57,7 @@ const cli_output cli_outputs[CLI_N_OUTPUTS] = {
      .files = {{"badmixture.K.residuals.tsv", .write = ds_write_residuals},
                {"badmixture.K.palettes.tsv", .write = ds_write_ancestral_palettes}}},
     {"fst", DS_FST, .by_default = true, .files = {{"fst.tsv", .write = ds_write_fst}}},
+    [CLI_AXES] = {"axes", DS_PCA, .files = {{.name = "reference.axes"}}},
     [CLI_REPORT] = {"report", DS_QC, .by_default = true, .files = {{.name = "report.html"}}},
 };
 

@@ -19,7 +19,8 @@ typedef struct {
 } cli_output;
 
 enum {
-    CLI_N_OUTPUTS = 14,
+    CLI_N_OUTPUTS = 15,
+    CLI_AXES = CLI_N_OUTPUTS - 2,  /* draws on several results */
     CLI_REPORT = CLI_N_OUTPUTS - 1 /* is no table, and tells of the rest */
 };
 extern const cli_output cli_outputs[CLI_N_OUTPUTS];

@@ -1,5 +1,6 @@
 #include "src/cli.h"
 
+#include "core/report/axes.h"
 #include "core/report/record.h"
 #include "src/console.h"
 #include "src/outputs.h"
@@ -60,15 +61,17 @@ static ds_status allow_for_imports(job *run, ds_task *task)
     const ds_dataset *data = run->batch.scope->data;
     for (size_t f = 0; f < data->files.n; f++)
         ds_bundle_protect(run->bundle, ds_strings_at(&data->files, f));
-    return data->imports.n_runs ? claim_files(run, task) : DS_OK;
+    return data->imports.n_runs || data->imports.saved ? claim_files(run, task) : DS_OK;
 }
 
 static ds_status start_analyses(job *run, ds_task *task)
 {
-    ds_request requests[3 + CLI_N_OUTPUTS * DS_MAX_K] = {{.analysis = DS_QC}};
+    ds_request requests[4 + CLI_N_OUTPUTS * DS_MAX_K] = {{.analysis = DS_QC}};
     size_t n = 1;
     if (!run->call->only) /* for the inbreeding of samples.tsv */
         requests[n++] = (ds_request){.analysis = DS_HARDY};
+    if (run->call->source.place_on) /* so that samples.tsv says that all are projected */
+        requests[n++] = (ds_request){.analysis = DS_PANEL};
     for (size_t i = 0; i < CLI_N_OUTPUTS; i++) {
         const cli_output *output = &cli_outputs[i];
         const ds_range range = range_of(run, output);
@@ -210,6 +213,37 @@ static ds_status write_report(job *run, ds_task *task)
     return end_file(run, &writer, 0, task);
 }
 
+static ds_status write_axes_file(job *run, const ds_result *pca, ds_task *task)
+{
+    const ds_scope *scope = run->batch.scope;
+    const ds_result *fits[DS_MAX_K + 1] = {0};
+    ds_writer writer = {0};
+    DS_TRY(begin_file(run, cli_outputs[CLI_AXES].files[0].name, &writer, task));
+    for (size_t k = scope->options.k.low; k <= scope->options.k.high; k++)
+        if (cli_batch_result(&run->batch, (ds_request){DS_ADMIXTURE, k, 0}, task, &fits[k]) !=
+            DS_OK)
+            fits[k] = NULL;
+    ds_write_axes(&writer, scope, pca, fits);
+    for (size_t k = 0; k <= DS_MAX_K; k++)
+        ds_result_release(fits[k]);
+    return end_file(run, &writer, 0, task);
+}
+
+static ds_status write_axes(job *run, ds_task *task)
+{
+    const ds_result *pca = NULL;
+    ds_task why = {0};
+    const char *obstacle =
+        cli_batch_result(&run->batch, (ds_request){.analysis = DS_PCA}, &why, &pca) == DS_OK
+            ? ds_axes_obstacle(run->batch.scope, pca)
+            : why.message;
+    if (obstacle)
+        report_missing(run, &cli_outputs[CLI_AXES], 0, true, obstacle);
+    const ds_status status = obstacle ? DS_OK : write_axes_file(run, pca, task);
+    ds_result_release(pca);
+    return status;
+}
+
 static ds_status analyse_and_write(job *run, ds_task *task)
 {
     DS_TRY(prepare_folder(run, task));
@@ -226,6 +260,7 @@ static ds_status analyse_and_write(job *run, ds_task *task)
     for (size_t i = 0; i < CLI_N_OUTPUTS; i++)
         if (is_chosen(run, i))
             DS_TRY(i == CLI_REPORT ? write_report(run, task)
+                   : i == CLI_AXES ? write_axes(run, task)
                                    : write_output(run, &cli_outputs[i], task));
     DS_TRY(ds_task_progress(task, 1));
     DS_TRY(ds_bundle_commit(run->bundle, run->record, cli_run_still_valid, task));

@@ -86,6 +86,7 @@ static void put_source(shell_line *line, const ds_source *source)
     for (size_t i = 0; i < source->n_merged; i++)
         put_path(line, "--merge", source->merged[i]);
     put_path(line, "--pops", source->pops);
+    put_path(line, "--place-on", source->place_on);
     put_path(line, "--keep", source->keep);
     put_path(line, "--remove", source->remove);
     put_path(line, "--layout", source->layout);

@@ -1,6 +1,7 @@
 #include "core/ancestry/admixture.h"
 
 #include "core/ancestry/race.h"
+#include "core/geno/counts.h"
 
 #include <math.h>
 #include <string.h>
@@ -61,6 +62,16 @@ static void collect(const fitting *f, const ds_solver *solver, const uint32_t *r
         memcpy(f->q + rows[i] * f->k, f->part + i * f->k, f->k * sizeof(double));
 }
 
+/* `placer` is NULL if there was no memory for it. */
+static ds_status settle(ds_solver *placer, size_t most_sweeps, ds_task *task)
+{
+    if (!placer)
+        return ds_no_memory(task, "admixture");
+    for (size_t sweep = 0; sweep < most_sweeps && ds_solver_gain(placer) > PLACING_GAIN; sweep++)
+        DS_TRY(ds_solver_sweep(placer, task));
+    return DS_OK;
+}
+
 /* Brings `q` and `p` up to date with the solver, placing the projected samples on its frequencies.
  */
 static ds_status gather(const fitting *f, size_t most_sweeps, ds_task *task)
@@ -75,10 +86,7 @@ static ds_status gather(const fitting *f, size_t most_sweeps, ds_task *task)
     others.markers = f->fitted.markers;
     others.n_markers = f->fitted.n_markers;
     ds_solver *placer = arena.failed ? NULL : start_solver(f, &others, rows, f->p, task);
-    ds_status status = placer ? DS_OK : ds_no_memory(task, "admixture");
-    for (size_t sweep = 0;
-         status == DS_OK && sweep < most_sweeps && ds_solver_gain(placer) > PLACING_GAIN; sweep++)
-        status = ds_solver_sweep(placer, task);
+    const ds_status status = settle(placer, most_sweeps, task);
     if (status == DS_OK)
         collect(f, placer, rows, others.n_samples);
     ds_solver_free(placer);
@@ -204,4 +212,28 @@ ds_status ds_admixture_fit(const ds_view *view, const ds_roles *roles, const ds_
         status = fit(&f, task, out);
     }
     return finish(&f, status);
+}
+
+ds_status ds_admixture_place(const ds_view *view, size_t k, const float *p, ds_task *task,
+                             ds_result *out)
+{
+    const size_t n = view->n_samples;
+    fitting f = {0};
+    ds_counts *counts = DS_NEW(&f.arena, ds_counts, n);
+    f.q = DS_NEW(&f.arena, double, n *k);
+    if (f.arena.failed)
+        return finish(&f, ds_no_memory(task, "admixture"));
+    for (size_t i = 0; i < n * k; i++)
+        f.q[i] = 1 / (double)k;
+    f.solver = ds_solver_new(view, k, f.q, p, task);
+    ds_status status = settle(f.solver, MOST_PLACING_SWEEPS, task);
+    if (status == DS_OK)
+        status = ds_count_samples(view, task, counts);
+    if (status != DS_OK)
+        return finish(&f, status);
+    ds_solver_q(f.solver, f.q);
+    for (size_t i = 0; i < n * k; i++)
+        f.q[i] = counts[i / k].called ? f.q[i] : NAN;
+    ds_ancestry_add_sole(out, &(ds_ancestry){n, k, f.q, NAN, .converged = true, .imported = true});
+    return finish(&f, DS_OK);
 }

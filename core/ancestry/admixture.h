@@ -17,4 +17,9 @@ DS_MUST_CHECK ds_status ds_admixture_start(const ds_view *view, const ds_roles *
 DS_MUST_CHECK ds_status ds_admixture_fit(const ds_view *view, const ds_roles *roles,
                                          const ds_ancestry *start, ds_task *task, ds_result *out);
 
+/* Places every sample on the frequencies `p`, markers x k, whose columns keep their order. A sample
+ * without calls gets NaN. The result counts as imported. */
+DS_MUST_CHECK ds_status ds_admixture_place(const ds_view *view, size_t k, const float *p,
+                                           ds_task *task, ds_result *out);
+
 #endif

@@ -55,6 +55,15 @@ void ds_ancestry_add(ds_result *out, const ds_ancestry *run)
     add_reordered(out, run, source);
 }
 
+void ds_ancestry_add_sole(ds_result *out, const ds_ancestry *run)
+{
+    ds_ancestry_add(out, run);
+    ds_result_set_number(out, "run_loglik", run->loglik);
+    ds_result_copy(out, "run_converged", DS_U8, 1, 1, &(uint8_t){run->converged});
+    ds_result_add(out, "run_mode", DS_U32, 1, 1);
+    ds_result_set_number(out, "best_run", 0);
+}
+
 /* The squared distance between two columns, and how many samples have either ancestry. */
 static double column_gap(const ds_ancestry *a, size_t c, const ds_ancestry *b, size_t d,
                          size_t *n_involved)

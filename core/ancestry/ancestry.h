@@ -26,6 +26,9 @@ ds_ancestry ds_ancestry_of(const ds_result *result);
 /* Adds the tables of a single run from a copy of `run`. */
 void ds_ancestry_add(ds_result *out, const ds_ancestry *run);
 
+/* Likewise, as the best of one run. */
+void ds_ancestry_add_sole(ds_result *out, const ds_ancestry *run);
+
 /* Adds `run` with its columns in the order of `best`, and what that says of all the runs. */
 void ds_ancestry_add_matched(ds_result *out, const ds_ancestry *run, const ds_ancestry *best);
 

@@ -33,6 +33,8 @@ typedef struct {
     const int32_t *sample_of;
 } ds_imported_chunks;
 
+typedef struct ds_saved_axes ds_saved_axes;
+
 /* {0} holds nothing. */
 typedef struct {
     ds_arena arena; /* owns the rest */
@@ -40,6 +42,7 @@ typedef struct {
     ds_imported_run *runs; /* in the order of the files */
     ds_imported_pca pca;
     ds_imported_chunks chunks;
+    const ds_saved_axes *saved; /* with --place-on; then there is nothing else */
 } ds_imports;
 
 size_t ds_imported_runs_at(const ds_imports *imports, size_t k);

@@ -1,5 +1,6 @@
 #include "core/io/load.h"
 
+#include "core/io/axes_file.h"
 #include "core/io/format.h"
 #include "core/io/formats/hints.h"
 #include "core/io/formats/sniff.h"
@@ -188,6 +189,8 @@ static ds_status read_genotypes(ds_builder *builder, const char *path, ds_input 
     DS_TRY(ds_builder_open(builder, path, task, input));
     DS_TRY(ds_fill_head(input, task));
     const size_t f = format_of(input);
+    if (ds_input_starts_with(input, DS_AXES_MAGIC, strlen(DS_AXES_MAGIC)))
+        return ds_bad_file(task, path, "this is a saved reference: name it with --place-on");
     if (f == DS_COUNT(formats))
         return unknown_format(path, task);
     if (!data->name && !(data->name = strdup(base_name(path))))
@@ -362,6 +365,8 @@ static ds_status load_with_results(const ds_source *source, ds_results *results,
                           : ds_results_load_samples(results, source, task, out));
     ds_task_span(task, 1, 1);
     DS_TRY(ds_results_attach(results, source, *out, task));
+    if (source->place_on)
+        return ds_attach_saved_axes(source->place_on, *out, task);
     return source->reference ? ds_mark_reference(source->reference, *out, task) : DS_OK;
 }
 
@@ -369,6 +374,8 @@ ds_status ds_load(const ds_source *source, ds_task *task, ds_dataset **out)
 {
     if (source->n_paths == 0)
         return ds_fail(task, DS_EUSAGE, "name a genotype file");
+    if (source->place_on && source->reference)
+        return ds_fail(task, DS_EUSAGE, "give --reference or --place-on, not both");
     ds_dataset *data = NULL;
     ds_results results = {0};
     ds_status status = load_with_results(source, &results, task, &data);

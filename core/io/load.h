@@ -17,6 +17,7 @@ typedef struct {
     const char *const *merged; /* likewise, each with other samples */
     const char *pops, *keep, *remove;
     const char *reference; /* a file, or names split by commas */
+    const char *place_on;  /* a saved reference */
     ds_sex_codes sex_codes;
     const char *layout; /* of a STRUCTURE file or a matrix, as --layout takes it */
 } ds_source;

@@ -146,24 +146,6 @@ static bool adopt_record(ds_dataset *data, const ds_dataset *other, const char *
     return complete;
 }
 
-static void note_strands(ds_dataset *data, const ds_overlap *overlap)
-{
-    static const char *const why[] = {
-        [DS_STRANDS_AGREE] = "",
-        [DS_STRANDS_DIFFER] = "the files differ in strand at other SNPs",
-        [DS_STRANDS_UNTESTED] = "too few other SNPs show whether the strands agree",
-        [DS_STRANDS_SUSPECT] = "their frequencies suggest that some are on opposite strands"};
-    if (overlap->counts.ambiguous)
-        ds_dataset_note(data,
-                        "Dropped %s SNPs whose alleles hide the strand, as A/T and C/G do: %s.",
-                        ds_count(overlap->counts.ambiguous).text, why[overlap->strands]);
-    if (overlap->n_ambiguous_kept)
-        ds_dataset_note(data,
-                        "Kept %s SNPs whose alleles hide the strand, as A/T and C/G do: the others "
-                        "show that the strands agree.",
-                        ds_count(overlap->n_ambiguous_kept).text);
-}
-
 static void note_overlap(ds_dataset *data, const ds_dataset *other, const char *path,
                          const ds_overlap *overlap)
 {
@@ -176,13 +158,7 @@ static void note_overlap(ds_dataset *data, const ds_dataset *other, const char *
                     ds_count(other->samples.n).text, path, ds_count(counts->shared).text,
                     ds_count(other->markers.n).text, ds_count(data->markers.n).text,
                     ds_count(counts->swapped).text, ds_count(counts->flipped).text);
-    note_strands(data, overlap);
-    if (counts->mismatched)
-        ds_dataset_note(data, "Dropped %s SNPs whose alleles differ between the files.",
-                        ds_count(counts->mismatched).text);
-    if (counts->repeated)
-        ds_dataset_note(data, "Dropped %s SNPs at repeated positions that have no certain match.",
-                        ds_count(counts->repeated).text);
+    ds_note_dropped_markers(data, overlap);
 }
 
 static void add_counts(ds_merge_counts *total, const ds_merge_counts *counts)

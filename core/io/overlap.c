@@ -1,6 +1,7 @@
 #include "core/io/overlap.h"
 
 #include "core/base/alloc.h"
+#include "core/io/builder.h"
 #include "core/io/input.h"
 #include "core/io/sites.h"
 
@@ -129,8 +130,7 @@ static bool pair_sites(const ds_markers *first, const ds_markers *second, ds_ove
     return complete;
 }
 
-/* NaN if nobody is called. */
-static double frequency(const ds_geno *geno, size_t marker)
+double ds_marker_frequency(const ds_geno *geno, size_t marker)
 {
     const uint64_t *one = ds_geno_row(geno, marker), *two = one + geno->words;
     int copies = 0, called = 0;
@@ -143,17 +143,19 @@ static double frequency(const ds_geno *geno, size_t marker)
 
 /* Flipping by alleles alone mends every SNP but the ambiguous ones, and hides the evidence. Those
  * then differ in frequency far more often than the others. */
-static bool ambiguous_look_reversed(const ds_dataset *first, const ds_dataset *second,
+static bool ambiguous_look_reversed(const ds_marker_list *first, const ds_dataset *second,
                                     const ds_partner *partners)
 {
     enum { ENOUGH = 20000 };
     double n[2] = {0}, n_wide[2] = {0};
-    const size_t step = first->markers.n / ENOUGH + 1;
-    for (size_t m = 0; m < first->markers.n; m++) {
+    const size_t step = first->markers->n / ENOUGH + 1;
+    for (size_t m = 0; m < first->markers->n; m++) {
         const ds_partner *partner = &partners[m];
         if (!partner->shared || (!partner->needs_strand && m % step && n[0] >= LEAST_WITNESSES))
             continue;
-        const double p = frequency(&first->geno, m), q = frequency(&second->geno, partner->marker);
+        const double p =
+            first->geno ? ds_marker_frequency(first->geno, m) : first->frequency[m * first->stride];
+        const double q = ds_marker_frequency(&second->geno, partner->marker);
         n[partner->needs_strand]++;
         n_wide[partner->needs_strand] += fabs(p - (partner->swapped ? 1 - q : q)) > WIDE_GAP;
     }
@@ -161,11 +163,11 @@ static bool ambiguous_look_reversed(const ds_dataset *first, const ds_dataset *s
     return n_wide[1] > 1.25 * expected + 3 * sqrt(expected) + 1;
 }
 
-static ds_strands judge_strands(const ds_dataset *first, const ds_dataset *second,
+static ds_strands judge_strands(const ds_marker_list *first, const ds_dataset *second,
                                 const ds_partner *partners)
 {
     size_t n_witnesses = 0, n_flipped = 0;
-    for (size_t m = 0; m < first->markers.n; m++) {
+    for (size_t m = 0; m < first->markers->n; m++) {
         const bool witness = partners[m].shared && !partners[m].needs_strand;
         n_witnesses += witness;
         n_flipped += witness && partners[m].flipped;
@@ -222,10 +224,10 @@ static bool find_moved(const ds_markers *first, const ds_markers *second, moved_
     return complete;
 }
 
-static ds_status refuse_disjoint(const ds_dataset *first, const ds_dataset *second,
+static ds_status refuse_disjoint(const ds_marker_list *first, const ds_dataset *second,
                                  const char *path, ds_task *task)
 {
-    const ds_markers *a = &first->markers, *b = &second->markers;
+    const ds_markers *a = first->markers, *b = &second->markers;
     return ds_bad_file(task, path,
                        "it shares no position with %s. Its markers begin at %.80s:%lld and those "
                        "at %.80s:%lld. Both must be on one genome build, with the same names for "
@@ -235,10 +237,10 @@ static ds_status refuse_disjoint(const ds_dataset *first, const ds_dataset *seco
 }
 
 /* Two builds share some positions by chance, and about half of those have alleles that fit. */
-static ds_status check_build(const ds_dataset *first, const ds_dataset *second, const char *path,
-                             const ds_merge_counts *counts, ds_task *task)
+static ds_status check_build(const ds_marker_list *first, const ds_dataset *second,
+                             const char *path, const ds_merge_counts *counts, ds_task *task)
 {
-    const ds_markers *a = &first->markers, *b = &second->markers;
+    const ds_markers *a = first->markers, *b = &second->markers;
     const size_t n_met = counts->shared + counts->ambiguous + counts->mismatched + counts->repeated;
     moved_markers moved = {0};
     if (2 * n_met < ds_min(a->n, b->n) && !find_moved(a, b, &moved))
@@ -265,13 +267,50 @@ static ds_status check_build(const ds_dataset *first, const ds_dataset *second, 
     return DS_OK;
 }
 
+ds_status ds_find_overlap_with(const ds_marker_list *first, const ds_dataset *second,
+                               const char *path, ds_task *task, ds_overlap *out)
+{
+    *out = (ds_overlap){.partners = ds_alloc(first->markers->n, sizeof(ds_partner))};
+    if (!out->partners || !pair_sites(first->markers, &second->markers, out))
+        return ds_no_memory(task, "markers");
+    out->strands = judge_strands(first, second, out->partners);
+    settle_partners(first->markers->n, out);
+    return check_build(first, second, path, &out->counts, task);
+}
+
 ds_status ds_find_overlap(const ds_dataset *first, const ds_dataset *second, const char *path,
                           ds_task *task, ds_overlap *out)
 {
-    *out = (ds_overlap){.partners = ds_alloc(first->markers.n, sizeof(ds_partner))};
-    if (!out->partners || !pair_sites(&first->markers, &second->markers, out))
-        return ds_no_memory(task, "markers");
-    out->strands = judge_strands(first, second, out->partners);
-    settle_partners(first->markers.n, out);
-    return check_build(first, second, path, &out->counts, task);
+    const ds_marker_list list = {first->name, &first->markers, .geno = &first->geno};
+    return ds_find_overlap_with(&list, second, path, task, out);
+}
+
+static void note_strands(ds_dataset *data, const ds_overlap *overlap)
+{
+    static const char *const why[] = {
+        [DS_STRANDS_AGREE] = "",
+        [DS_STRANDS_DIFFER] = "the files differ in strand at other SNPs",
+        [DS_STRANDS_UNTESTED] = "too few other SNPs show whether the strands agree",
+        [DS_STRANDS_SUSPECT] = "their frequencies suggest that some are on opposite strands"};
+    if (overlap->counts.ambiguous)
+        ds_dataset_note(data,
+                        "Dropped %s SNPs whose alleles hide the strand, as A/T and C/G do: %s.",
+                        ds_count(overlap->counts.ambiguous).text, why[overlap->strands]);
+    if (overlap->n_ambiguous_kept)
+        ds_dataset_note(data,
+                        "Kept %s SNPs whose alleles hide the strand, as A/T and C/G do: the others "
+                        "show that the strands agree.",
+                        ds_count(overlap->n_ambiguous_kept).text);
+}
+
+void ds_note_dropped_markers(ds_dataset *data, const ds_overlap *overlap)
+{
+    const ds_merge_counts *counts = &overlap->counts;
+    note_strands(data, overlap);
+    if (counts->mismatched)
+        ds_dataset_note(data, "Dropped %s SNPs whose alleles differ between the files.",
+                        ds_count(counts->mismatched).text);
+    if (counts->repeated)
+        ds_dataset_note(data, "Dropped %s SNPs at repeated positions that have no certain match.",
+                        ds_count(counts->repeated).text);
 }

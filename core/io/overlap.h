@@ -33,4 +33,22 @@ typedef struct {
 DS_MUST_CHECK ds_status ds_find_overlap(const ds_dataset *first, const ds_dataset *second,
                                         const char *path, ds_task *task, ds_overlap *out);
 
+/* Markers with their genotypes, or else with the counted allele's frequency at m * stride. */
+typedef struct {
+    const char *name;
+    const ds_markers *markers;
+    const ds_geno *geno;
+    const double *frequency;
+    size_t stride;
+} ds_marker_list;
+
+DS_MUST_CHECK ds_status ds_find_overlap_with(const ds_marker_list *first, const ds_dataset *second,
+                                             const char *path, ds_task *task, ds_overlap *out);
+
+/* Notes which markers at shared sites were dropped, or kept on trust, and why. */
+void ds_note_dropped_markers(ds_dataset *data, const ds_overlap *overlap);
+
+/* Of the counted allele; NaN if nobody is called. */
+double ds_marker_frequency(const ds_geno *geno, size_t marker);
+
 #endif

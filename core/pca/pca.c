@@ -165,7 +165,8 @@ static ds_status place_others(analysis *a, const ds_axes *axes, const ds_roles *
         /* A relative shares part of the noise that pushed the fitted samples outwards. */
         const size_t row = a->other_rows[i];
         for (size_t c = 0; c < k; c++) {
-            stretch[c] = 1 / (shrinkage[c] + (1 - shrinkage[c]) * roles->relatedness[row]);
+            stretch[c] =
+                shrinkage ? 1 / (shrinkage[c] + (1 - shrinkage[c]) * roles->relatedness[row]) : 1;
             scores[row * k + c] = placed[i * k + c] * stretch[c];
             for (size_t d = 0; d <= c; d++)
                 errors[i * n_pairs + ds_axis_pair(c, d)] *= stretch[c] * stretch[d];
@@ -235,6 +236,23 @@ ds_status ds_pca_run(const ds_view *view, const ds_roles *roles, const ds_pca_se
         status = add_spectrum(&a, task, out);
     if (status == DS_OK)
         status = add_samples(&a, roles, task, out);
+    ds_arena_free(&a.arena);
+    return status;
+}
+
+ds_status ds_pca_place(const ds_view *view, const ds_roles *roles, const ds_pca_model *model,
+                       const ds_pca *spectrum, ds_task *task, ds_result *out)
+{
+    analysis a = {0};
+    ds_pca blank = *spectrum;
+    blank.n_samples = view->n_samples;
+    blank.scores = DS_NEW(&a.arena, double, blank.n_samples *blank.n_axes);
+    a.others = ds_view_select(view, roles->role, ~0U, &a.arena, &a.other_rows);
+    if (!a.arena.failed)
+        ds_pca_add_leading(out, &blank, blank.n_axes);
+    const ds_status status =
+        a.arena.failed ? ds_no_memory(task, "projection")
+                       : place_others(&a, &model->axes, roles, model->shrinkage, task, out);
     ds_arena_free(&a.arena);
     return status;
 }

@@ -48,4 +48,10 @@ typedef struct {
 DS_MUST_CHECK ds_status ds_pca_run(const ds_view *view, const ds_roles *roles,
                                    const ds_pca_settings *settings, ds_task *task, ds_result *out);
 
+/* Projects every sample on an earlier fit, whose rows are the view's markers. Without a shrinkage
+ * they stay where least squares puts them. `spectrum` needs no scores. Errors: as ds_project. */
+DS_MUST_CHECK ds_status ds_pca_place(const ds_view *view, const ds_roles *roles,
+                                     const ds_pca_model *model, const ds_pca *spectrum,
+                                     ds_task *task, ds_result *out);
+
 #endif

@@ -172,7 +172,7 @@ static bool mix_files(ds_key *key, const ds_strings *files, struct timespec mome
     return files->n > 0;
 }
 
-_Static_assert(sizeof(ds_source) == 10 * sizeof(void *), "a new member must enter the key below");
+_Static_assert(sizeof(ds_source) == 11 * sizeof(void *), "a new member must enter the key below");
 
 static bool source_key(const ds_source *source, ds_key *key)
 {
@@ -180,8 +180,9 @@ static bool source_key(const ds_source *source, ds_key *key)
     if (!getcwd(folder, sizeof folder))
         return false;
     const size_t numbers[] = {source->n_paths, source->n_merged, source->sex_codes};
-    const char *const words[] = {DS_VERSION,   SNAPSHOT_VERSION, folder,         source->pops,
-                                 source->keep, source->remove,   source->layout, source->reference};
+    const char *const words[] = {DS_VERSION,     SNAPSHOT_VERSION,  folder,
+                                 source->pops,   source->keep,      source->remove,
+                                 source->layout, source->reference, source->place_on};
     *key = ds_key_mix((ds_key){0}, numbers, sizeof numbers);
     for (size_t i = 0; i < DS_COUNT(words); i++)
         *key = ds_key_mix_text(*key, words[i] ? words[i] : "");

@@ -27,6 +27,10 @@ static const ds_analysis_row *const rows[DS_N_ANALYSES] = {
 
 const ds_analysis_row *ds_analysis_row_for(const ds_scope *scope, ds_request request)
 {
+    const ds_analysis_row *placed =
+        scope->data->imports.saved ? ds_placed_row(scope, request) : NULL;
+    if (placed)
+        return placed;
     if (request.analysis == DS_ADMIXTURE && request.run)
         return &ds_other_run_row;
     const ds_analysis_row *imported = ds_imported_row(scope, request);

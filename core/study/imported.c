@@ -1,6 +1,7 @@
 #include "core/study/imported.h"
 
 #include "core/ancestry/ancestry.h"
+#include "core/geno/saved_axes.h"
 #include "core/pca/pca.h"
 #include "core/study/rows/rows.h"
 
@@ -234,13 +235,15 @@ const ds_analysis_row *ds_imported_row(const ds_scope *scope, ds_request request
 bool ds_scope_has_k(const ds_scope *scope, size_t k)
 {
     const ds_dataset *data = scope->data;
+    if (data->imports.saved)
+        return ds_shape_has_k(data->imports.saved->shape, k);
     return ds_has_genotypes(data) || ds_imported_runs_at(&data->imports, k) > 0;
 }
 
 size_t ds_scope_runs(const ds_scope *scope, size_t k)
 {
     const size_t n = ds_imported_runs_at(&scope->data->imports, k);
-    return n ? n : scope->options.runs;
+    return n ? n : scope->data->imports.saved ? 1 : scope->options.runs;
 }
 
 ds_options ds_options_for(const ds_dataset *data, const ds_options *options)
@@ -250,5 +253,8 @@ ds_options ds_options_for(const ds_dataset *data, const ds_options *options)
         const size_t k = data->imports.runs[r].k;
         suited.k = (ds_range){r ? ds_min(suited.k.low, k) : k, r ? ds_max(suited.k.high, k) : k};
     }
+    const uint32_t ks = data->imports.saved ? data->imports.saved->shape.ks : 0;
+    if (ks && !options->k_given)
+        suited.k = (ds_range){(size_t)__builtin_ctz(ks), (size_t)(31 - __builtin_clz(ks))};
     return suited;
 }

@@ -1,5 +1,6 @@
 #include "ui/export/export.h"
 
+#include "core/report/axes.h"
 #include "ui/plot/stream.h"
 
 #include <limits.h>
@@ -62,14 +63,34 @@ static ds_status append_text(ui_app *app, ds_text *out, ds_task *task)
     return status;
 }
 
+/* With the ancestries at each K that has finished. */
+static ds_status append_axes(ui_app *app, ds_text *out, ds_task *task)
+{
+    const ui_model *model = &app->model;
+    const ds_result *pca = ui_model_result(model, DS_PCA, 0), *fits[DS_MAX_K + 1] = {0};
+    const char *obstacle = model->answers[DS_PCA][0].state == DS_DONE
+                               ? ds_axes_obstacle(model->scope, pca)
+                               : "there is no finished PCA to save";
+    if (obstacle)
+        return ds_fail(task, DS_EUSAGE, "%s", obstacle);
+    for (size_t k = 1; k <= DS_MAX_K; k++)
+        if (model->answers[DS_ADMIXTURE][k].state == DS_DONE)
+            fits[k] = ui_model_result(model, DS_ADMIXTURE, k);
+    ds_writer writer = {.text = *out};
+    ds_write_axes(&writer, model->scope, pca, fits);
+    *out = writer.text;
+    return DS_OK;
+}
+
 static const struct ui_export_kind {
     const char *ending;
     ds_status (*append)(ui_app *app, ds_text *out, ds_task *task); /* NULL for a figure */
     ui_figure_format format;
 } kinds[] = {
-    {".svg", .format = UI_SVG},      {".pdf", .format = UI_PDF},
-    {".png", .format = UI_PNG},      {".tsv", .append = ui_append_numbers},
-    {".txt", .append = append_text}, {".keep", .append = ui_append_keep_list},
+    {".svg", .format = UI_SVG},       {".pdf", .format = UI_PDF},
+    {".png", .format = UI_PNG},       {".tsv", .append = ui_append_numbers},
+    {".txt", .append = append_text},  {".keep", .append = ui_append_keep_list},
+    {".axes", .append = append_axes},
 };
 
 ds_status ui_export_open(ui_export *file, const char *path, ds_task *task)
@@ -82,7 +103,7 @@ ds_status ui_export_open(ui_export *file, const char *path, ds_task *task)
             file->kind = &kinds[i];
     if (!file->kind)
         return ds_fail(task, DS_EUSAGE,
-                       "the file must end in .svg, .pdf, .png, .tsv, .txt or .keep, unlike "
+                       "the file must end in .svg, .pdf, .png, .tsv, .txt, .keep or .axes, unlike "
                        "'%.200s'",
                        path);
     char record[2 * NAME_MAX], *folder = strndup(path, (size_t)(file->name - path));

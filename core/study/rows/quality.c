@@ -26,12 +26,8 @@ static ds_status compute_qc(const ds_job *job)
     return ds_qc_run(&view, &rules, job->task, job->out);
 }
 
-const ds_analysis_row ds_qc_row = {"qc",
-                                   "QC",
-                                   3,
-                                   "no-qc sample-call-rate marker-call-rate maf hwe one-per-locus",
-                                   .uses_reference = true,
-                                   .compute = compute_qc};
+const ds_analysis_row ds_qc_row = {
+    "qc", "QC", DS_QC_VERSION, DS_QC_OPTIONS, .uses_reference = true, .compute = compute_qc};
 
 static ds_status compute_hardy(const ds_job *job)
 {

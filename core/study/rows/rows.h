@@ -13,6 +13,12 @@ extern const ds_analysis_row ds_start_row, ds_fit_row, ds_admixture_row, ds_othe
 extern const ds_analysis_row ds_tree_row, ds_distance_row, ds_mds_row;
 extern const ds_analysis_row ds_paint_row, ds_palettes_row, ds_badmixture_row, ds_fst_row;
 
+enum { DS_QC_VERSION = 3 };
+#define DS_QC_OPTIONS "no-qc sample-call-rate marker-call-rate maf hwe one-per-locus"
+
+/* The row that stands in when the data are placed on a saved reference; NULL for the usual one. */
+const ds_analysis_row *ds_placed_row(const ds_scope *scope, ds_request request);
+
 void ds_need(ds_inputs *inputs, const ds_scope *scope, ds_analysis analysis, size_t k, size_t run);
 
 /* Common lists of inputs. Each has QC; fitting takes the pruning and the panel; the sketch, all. */
