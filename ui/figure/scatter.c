@@ -84,6 +84,17 @@ static void name_rule(const tile *self, ui_rule rule)
                       rule.name, (ui_type){.size = 6.5, .rgb = UI_GREY_INK, .anchor = ends});
 }
 
+static void draw_cross(tile *self, ui_label label)
+{
+    const double arm = 2.5;
+    if (!locate(self, &label.x, &label.y))
+        return;
+    ui_paper_segment(self->paper, label.x - arm, label.y, label.x + arm, label.y);
+    ui_paper_segment(self->paper, label.x, label.y - arm, label.x, label.y + arm);
+    ui_paper_stroke(self->paper, ui_paper_text_rgb(label.key.color), 0.8);
+    ui_crowd_add(&self->crowd, label.x, label.y, arm - 1);
+}
+
 static void draw_marks(tile *self, const ui_panel *panel)
 {
     if (self->scene->scope->n_samples * self->scene->n_panels > MOST_VECTOR_POINTS)
@@ -93,6 +104,8 @@ static void draw_marks(tile *self, const ui_panel *panel)
             draw_rule(self, mark->rule);
         if (mark->kind == UI_HISTOGRAM)
             ui_paper_histogram(self->paper, &mark->histogram, &self->x, &self->y, self->plot);
+        if (mark->kind == UI_LABEL && mark->label.crossed)
+            draw_cross(self, mark->label);
         for (layer each = 0; mark->kind == UI_POINTS && each < N_LAYERS; each++)
             draw_layer(self, &mark->points, each);
     }

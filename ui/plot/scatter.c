@@ -286,6 +286,19 @@ static void count_labels(plot *self, const ui_mark *marks)
     self->heaped = n > MANY_LABELS;
 }
 
+static void draw_crosses(plot *self, const ui_mark *marks)
+{
+    for (; marks; marks = marks->next) {
+        if (marks->kind != UI_LABEL || !marks->label.crossed)
+            continue;
+        const int x = cell_x(self, marks->label.x), y = cell_y(self, marks->label.y);
+        if (ui_rect_has(self->area, x, y))
+            tally_at(self, x, y)->taken = true;
+        if (ui_rect_has(self->area, x, y) && tally_at(self, x, y)->count == 0)
+            ui_grid_put(self->canvas->grid, x, y, '+', (ui_style){.ink = UI_PLAIN, .bold = true});
+    }
+}
+
 /* Labels never hide a sample: one that finds no free cells near its group is left to the legend. */
 static void draw_label(plot *self, const ui_label *label)
 {
@@ -420,6 +433,8 @@ void ui_draw_scatter(ui_canvas *canvas, const ui_panel *panel, ui_rect rect)
             ui_draw_histogram(canvas->grid, &mark->histogram, &self.x, &self.y, self.area);
         else if (mark->kind == UI_LABEL)
             draw_label(&self, &mark->label);
+        if (mark->kind == UI_POINTS)
+            draw_crosses(&self, mark);
     }
     if (points) {
         ui_highlight_points(canvas, points, self.area);

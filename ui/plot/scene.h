@@ -172,6 +172,7 @@ typedef struct {
 typedef struct {
     double x, y; /* what is named: the text goes wherever there is room nearby */
     ui_key key;
+    bool crossed; /* no sample lies there, so a cross marks the place */
 } ui_label;
 
 typedef struct {

@@ -1,5 +1,6 @@
 /* A paragraph that says only what was done, with the values that were used. */
 #include "core/ancestry/ancestry.h"
+#include "core/geno/saved_axes.h"
 #include "core/paint/paint.h"
 #include "core/pca/pca.h"
 #include "core/qc/prune.h"
@@ -111,6 +112,25 @@ static void on_admixture(ui_report *report)
                                      "0.97 (Behr et al. 2016) count as one mode");
 }
 
+static void on_placing(ui_report *report)
+{
+    const ds_scope *scope = report->model.scope;
+    const ds_saved_axes *saved = scope->data->imports.saved;
+    UI_HTML(report, "No sample was fitted. All were placed on the saved reference ");
+    ds_append_markup(report->out, saved->name);
+    UI_HTML(report, " (%s samples), by the %s of its %s SNPs whose sites and alleles matched. ",
+            ds_count(saved->n_fitted).text, ds_count(saved->n_markers).text,
+            ds_count(saved->n_in_file).text);
+    if (ui_report_result(report, DS_PCA))
+        UI_HTML(report, "They were projected on its principal components by least squares%s. ",
+                scope->options.no_stretch
+                    ? ""
+                    : ", with a correction for shrinkage (Lee, Zou and Wright 2010)");
+    if (list_ks(report, "Ancestry proportions at K = ", false))
+        UI_HTML(report, " were fitted to its ancestral frequencies, with the model of Alexander et "
+                        "al. (2009). ");
+}
+
 static void on_residuals(ui_report *report)
 {
     const ds_scope *scope = report->model.scope;
@@ -150,10 +170,14 @@ void ui_report_methods(ui_report *report)
 {
     UI_HTML(report, "<h2>Methods</h2>\n<p>Population structure was analysed with demescope %s. ",
             DS_VERSION);
-    on_filters(report);
-    on_pruning(report);
-    on_pca(report);
-    on_admixture(report);
+    if (report->model.scope->data->imports.saved) {
+        on_placing(report);
+    } else {
+        on_filters(report);
+        on_pruning(report);
+        on_pca(report);
+        on_admixture(report);
+    }
     if (ui_report_result(report, DS_TREE))
         UI_HTML(report, "Samples were clustered by Ward's method on allele-sharing distances (Gao "
                         "and Starmer 2008). ");

@@ -1,6 +1,7 @@
 #include "core/ancestry/ancestry.h"
 #include "ui/app.h"
 #include "ui/coloring.h"
+#include "ui/views/reference.h"
 
 #include <math.h>
 
@@ -49,6 +50,7 @@ static void add_caption(ui_model *model, const ui_state *state, ui_line *line)
         ds_imported_run_at(&model->scope->data->imports, fit.k, shown_run(state, &fit));
     if (source && !state->for_paper)
         ui_line_add(line, UI_MUTED, "K=%zu imported from %s", fit.k, source->name);
+    ui_describe_reference(model->scope, line);
     ui_describe_order(model, state, line);
 }
 
@@ -64,9 +66,11 @@ static void add_fit(ui_model *model, const ui_state *state, ui_scene *scene, siz
     panel->absent = ui_model_absence(model, DS_ADMIXTURE, k);
     if (result && scene->cursor != UI_NO_ROW)
         ui_describe_ancestry(fit.q + (size_t)scene->cursor * k, k, &panel->heading);
+    else if (model->scope->data->imports.saved)
+        ui_name_ancestries(model->scope, k, &panel->heading);
     else if (result && (panel->current || fit.imported || state->runs[k]))
         describe_runs(&fit, shown_run(state, &fit), panel->current, &panel->heading);
-    if (fit.imported && state->for_paper) {
+    if (ui_model_imported(model, DS_ADMIXTURE, k) && state->for_paper) {
         ui_line_break(&panel->heading);
         ui_line_add(&panel->heading, UI_MUTED, "imported");
     }

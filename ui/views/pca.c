@@ -2,6 +2,7 @@
 #include "core/base/sort.h"
 #include "ui/app.h"
 #include "ui/coloring.h"
+#include "ui/views/reference.h"
 
 #include <math.h>
 
@@ -27,6 +28,7 @@ static ui_axis describe_axis(ui_scene *scene, const ui_state *state, const ds_pc
         low = score < low ? score : low;
         high = score > high ? score : high;
     }
+    ui_reference_extent(scene->scope, axis, &low, &high);
     const double margin = high > low ? 0.04 * (high - low) : 1;
     const double percent = 100 * pca->explained[axis];
     return (ui_axis){.title = isnan(percent) ? ui_scene_text(scene, "PC%zu", axis + 1)
@@ -87,8 +89,9 @@ static void add_labels(ui_scene *scene, ui_panel *panel, const ui_points *points
         if (anchors[level].n == 0 || key.color == UI_MUTED)
             continue;
         key.color = points->graded ? UI_MUTED : key.color;
-        ui_panel_add(scene, panel,
-                     (ui_mark){.kind = UI_LABEL, .label = {points->x[at], points->y[at], key}});
+        ui_panel_add(
+            scene, panel,
+            (ui_mark){.kind = UI_LABEL, .label = {points->x[at], points->y[at], .key = key}});
     }
 }
 
@@ -116,6 +119,8 @@ static void describe_fit(ui_model *model, ui_line *line)
 {
     const ds_roles roles = ui_model_roles(model);
     ui_line_break(line);
+    if (ui_describe_reference(model->scope, line))
+        return;
     if (ui_model_imported(model, DS_PCA, 0)) {
         ui_line_add(line, UI_MUTED, "imported from %s", model->scope->data->imports.pca.name);
         return;
@@ -181,6 +186,7 @@ static void build(ui_model *model, const ui_state *state, ui_scene *scene)
         ui_panel_add(scene, panel, (ui_mark){.kind = UI_RULE, .rule = {.vertical = true}});
         ui_panel_add(scene, panel, (ui_mark){.kind = UI_RULE, .rule = {.vertical = false}});
         ui_panel_add(scene, panel, (ui_mark){.kind = UI_POINTS, .points = points});
+        ui_add_reference(scene, panel, pairs.x[i], pairs.y[i]);
         if (pairs.n == 1)
             add_labels(scene, panel, &points, points.graded ? pops : groups);
     }
