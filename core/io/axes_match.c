@@ -113,6 +113,16 @@ static void note_match(ds_dataset *data, const ds_saved_axes *saved, const ds_ov
     ds_note_dropped_markers(data, overlap);
 }
 
+/* A marker without a position has its ID for a site, so data with none are matched by ID. */
+static void suit_sites(ds_markers *saved, const ds_markers *own)
+{
+    for (size_t m = 0; m < own->n; m++)
+        if (own->at[m].position)
+            return;
+    for (size_t m = 0; m < saved->n; m++)
+        saved->at[m].position = 0;
+}
+
 static ds_status attach(const char *path, ds_dataset *data, ds_axes_file *file, ds_overlap *overlap,
                         ds_task *task)
 {
@@ -120,6 +130,7 @@ static ds_status attach(const char *path, ds_dataset *data, ds_axes_file *file, 
     const ds_axes_rows *rows = &file->rows[DS_MARKER_ROWS];
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     DS_TRY(ds_axes_file_read(path, task, file));
+    suit_sites(&file->markers, &data->markers);
     const ds_marker_list list = {name, &file->markers, .frequency = rows->cells,
                                  .stride = rows->width};
     DS_TRY(ds_find_overlap_with(&list, data, ds_strings_at(&data->files, 0), task, overlap));

@@ -192,9 +192,9 @@ static void write_changed(const char *path, const char *old, const char *replace
     free(text);
 }
 
-static void assert_placed_at(const char *axes, double pc1, double pc2)
+static void assert_placed_at(const char *data, const char *axes, double pc1, double pc2)
 {
-    ASSERT_ENDS(RUN("run", AT("one.vcf"), "--place-on", axes, "--cache", AT("cache"), "--only",
+    ASSERT_ENDS(RUN("run", data, "--place-on", axes, "--cache", AT("cache"), "--only",
                     "pca,admixture", "-o", AT("placed")),
                 0, "by 4 of its 4 SNPs");
     word_table scores = read_words(AT("placed/pca.tsv")),
@@ -209,9 +209,26 @@ static void assert_placed_at(const char *axes, double pc1, double pc2)
 TEST(version_1_gives_the_scores_worked_by_hand_and_a_changed_file_gives_others)
 {
     write_one_sample();
-    assert_placed_at(FIXTURE, (2 + 2 + 2 + 1.5) / 2 / (10 * 0.8), (2 - 2 + 2 - 1.5) / 2 / 5);
+    assert_placed_at(AT("one.vcf"), FIXTURE, (2 + 2 + 2 + 1.5) / 2 / (10 * 0.8),
+                     (2 - 2 + 2 - 1.5) / 2 / 5);
     write_changed(AT("other.axes"), "\t10\t0.8", "\t10\t0.4");
-    assert_placed_at(AT("other.axes"), 0.9375, 0.05);
+    assert_placed_at(AT("one.vcf"), AT("other.axes"), 0.9375, 0.05);
+}
+
+TEST(sites_without_alt_and_markers_without_positions_are_matched)
+{
+    static const char *const files[][2] = {
+        {"x.vcf", VCF_HEADER "\tone\n1\t100\t.\tA\t.\t.\t.\t.\tGT\t0/0\n"
+                             "1\t200\t.\tA\t.\t.\t.\t.\tGT\t0/0\n"
+                             "2\t100\t.\tC\t.\t.\t.\t.\tGT\t0/0\n"
+                             "2\t200\t.\tT\tG\t.\t.\t.\tGT\t0/1\n"},
+        {"x.raw", "FID IID PAT MAT SEX PHENOTYPE rs4_G rs1_C rs2_A rs3_T\n"
+                  "one one 0 0 0 -9 1 0 2 0\n"}};
+    for (size_t f = 0; f < DS_COUNT(files); f++) {
+        const test_path data = scratch_path("%s", files[f][0]);
+        write_text_file(data.text, files[f][1]);
+        assert_placed_at(data.text, FIXTURE, 0.46875, 0.05);
+    }
 }
 
 TEST(a_damaged_reference_is_refused_with_its_line_and_cause)

@@ -218,12 +218,13 @@ static ds_status add_record(ds_variants *bcf, size_t site_length, size_t calls_l
         reader->last_contig = ds_names_find(&reader->contig_numbers, spell(le_to_i32(site)).text);
     }
 
-    const bool biallelic = le_to_u16(site + 18) == 2;
+    const size_t n_alleles = le_to_u16(site + 18);
     cursor from = {site + SITE_BYTES, site + site_length, false};
     ds_strings *words = &reader->words;
     words->n = words->bytes.length = 0;
     for (size_t i = 0; i < 3; i++) {
-        const vector word = biallelic ? take_vector(&from, 1) : (vector){.values = site};
+        const bool is_read = n_alleles <= 2 && i <= n_alleles;
+        const vector word = is_read ? take_vector(&from, 1) : (vector){.values = site};
         if (!ds_strings_add(words, word.n ? (const char *)word.values : ".", ds_max(word.n, 1)))
             return ds_no_memory(task, "variants");
     }

@@ -42,7 +42,11 @@ ds_status ds_variants_add(ds_variants *variants, const ds_record *record, const 
     if (!ds_reserve(&variants->batch, &variants->capacity, variants->n + 1, sizeof *variant))
         return ds_no_memory(task, "variants");
     variants->batch[variants->n++] = *variant;
-    return ds_builder_add_record(variants->builder, variants->input, record, task);
+    /* A site without ALT tells nothing among its own samples, but much against a reference. */
+    ds_record kept = *record;
+    if (variants->builder->source->place_on && strcmp(record->counted, ".") == 0)
+        kept.counted = "0";
+    return ds_builder_add_record(variants->builder, variants->input, &kept, task);
 }
 
 bool ds_checks_depth(const ds_builder *builder, size_t record)
