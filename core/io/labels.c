@@ -211,13 +211,19 @@ static void note_matches(const labelling *job)
 {
     const ds_layout *layout = &job->layout;
     const char *heading = ds_layout_heading(layout, layout->pop_column);
-    ds_text_printf(&job->data->notes,
-                   "The sample table matches %s of %s samples; populations come from ",
+    ds_text_printf(&job->data->notes, "The sample table matches %s of %s samples",
                    ds_count(layout->n_matched).text, ds_count(job->data->samples.n).text);
-    if (*heading)
-        ds_dataset_note(job->data, "its column '%.80s'.", heading);
+    if (layout->pop_column == DS_ABSENT)
+        ds_dataset_note(
+            job->data, " but names no populations%s.",
+            layout->is_pedigree
+                ? ": its families do not group the samples, and its phenotypes are not names"
+                : "");
+    else if (*heading)
+        ds_dataset_note(job->data, "; populations come from its column '%.80s'.", heading);
     else
-        ds_dataset_note(job->data, "its column %zu.", layout->pop_column + 1);
+        ds_dataset_note(job->data, "; populations come from its column %zu.",
+                        layout->pop_column + 1);
     ds_examples strays = {0};
     for (size_t row = layout->first_row; row < layout->sheet.n_rows; row++) {
         const char *id = ds_sheet_cell(&layout->sheet, row, layout->id_column);
@@ -232,14 +238,11 @@ static ds_status read_table(const labelling *job, ds_task *task)
 {
     const ds_layout *layout = &job->layout;
     ds_samples *samples = &job->data->samples;
-    if (layout->is_fam && layout->pop_column == DS_ABSENT)
-        return ds_bad_file(task, job->table->path,
-                           "this .fam file names no populations: its families do not group the "
-                           "samples, and its sixth column holds no names");
     DS_TRY(check_widths(job, task));
     DS_TRY(assign_rows(job, task));
     note_matches(job);
-    DS_TRY(set_populations(job, layout->pop_column, task));
+    if (layout->pop_column != DS_ABSENT)
+        DS_TRY(set_populations(job, layout->pop_column, task));
     const size_t n_before = samples->n_columns;
     bool complete = true;
     for (size_t column = 0; complete && column < layout->sheet.width; column++)

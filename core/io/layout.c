@@ -228,7 +228,8 @@ static bool holds_sexes(const ds_layout *layout, size_t column)
 static bool is_fam(const ds_layout *layout)
 {
     const ds_sheet *sheet = &layout->sheet;
-    bool fits = layout->header == DS_ABSENT && layout->id_column == 1 && sheet->width == 6;
+    bool fits = layout->header == DS_ABSENT && layout->id_column == 1 &&
+                (sheet->width == 5 || sheet->width == 6);
     bool has_founder = false;
     for (size_t row = 0; fits && row < sheet->n_rows; row++) {
         const char *sex = ds_sheet_cell(sheet, row, 4);
@@ -240,24 +241,58 @@ static bool is_fam(const ds_layout *layout)
     return fits && has_founder;
 }
 
-/* Names in the sixth column come first, as when a .fam is read with its genotypes. Families that
- * are asked for need only average two samples. Returns false without memory. */
-static bool find_fam_column(ds_layout *layout)
+static bool heads_pedigree(const char *heading)
 {
-    enum { FAMILY = 0, PHENOTYPE = 5 };
-    const ds_sheet *sheet = &layout->sheet;
-    ds_names families = {0}, names = {0};
-    bool complete = true;
-    for (size_t row = 0; complete && row < sheet->n_rows; row++) {
-        const char *family = ds_sheet_cell(sheet, row, FAMILY);
-        const char *name = ds_sheet_cell(sheet, row, PHENOTYPE);
-        complete = (strcmp(family, "0") == 0 || ds_names_add(&families, family) >= 0) &&
-                   (ds_is_phenotype(name) || ds_names_add(&names, name) >= 0);
+    static const char *const stems[] = {"sex", "gender", "pat", "mat", "father", "mother", "sid"};
+    return rank_heading(heading, stems, DS_COUNT(stems)) != DS_ABSENT;
+}
+
+/* One that heads a column as populations is a table like any other. */
+static bool is_psam(const ds_layout *layout)
+{
+    const char *first = ds_layout_heading(layout, 0);
+    bool has_sex = false;
+    for (size_t column = 0; column < layout->sheet.width; column++) {
+        has_sex |= strcmp(ds_layout_heading(layout, column), "SEX") == 0;
+        if (ds_heads_populations(ds_layout_heading(layout, column)))
+            return false;
     }
-    const bool grouped = families.n > 0 && 2 * families.n <= sheet->n_rows;
-    layout->pop_column = names.n < 2 && grouped ? FAMILY : names.n ? PHENOTYPE : DS_ABSENT;
+    return has_sex && (strcmp(first, "#FID") == 0 || strcmp(first, "#IID") == 0);
+}
+
+/* The first column past the pedigree that has more than phenotypes, or DS_ABSENT. */
+static size_t find_names(const ds_layout *layout)
+{
+    enum { FAM_PHENOTYPE = 5 };
+    const ds_sheet *sheet = &layout->sheet;
+    const size_t first = layout->header == DS_ABSENT ? FAM_PHENOTYPE : layout->id_column + 1;
+    for (size_t column = first; column < ds_min(sheet->width, DS_MAX_SHEET_COLUMNS); column++) {
+        if (heads_pedigree(ds_layout_heading(layout, column)))
+            continue;
+        for (size_t row = layout->first_row; row < sheet->n_rows; row++)
+            if (!ds_is_phenotype(ds_sheet_cell(sheet, row, column)))
+                return column;
+    }
+    return DS_ABSENT;
+}
+
+/* Names come first, as when the file is read with its genotypes. Families that are asked for need
+ * only average two samples. Returns false without memory. */
+static bool find_plink_column(ds_layout *layout)
+{
+    const ds_sheet *sheet = &layout->sheet;
+    layout->pop_column = find_names(layout);
+    if (layout->pop_column != DS_ABSENT || layout->id_column == 0)
+        return true;
+    ds_names families = {0};
+    bool complete = true;
+    for (size_t row = layout->first_row; complete && row < sheet->n_rows; row++) {
+        const char *family = ds_sheet_cell(sheet, row, 0);
+        complete = strcmp(family, "0") == 0 || ds_names_add(&families, family) >= 0;
+    }
+    if (families.n > 0 && families.n <= ds_ceil_div(sheet->n_rows - layout->first_row, 2))
+        layout->pop_column = 0;
     ds_names_free(&families);
-    ds_names_free(&names);
     return complete;
 }
 
@@ -273,7 +308,8 @@ static size_t find_pop_column(const ds_layout *layout)
         }
     }
     for (size_t column = id + 1; found == DS_ABSENT && column < width; column++)
-        if (has_values(layout, column) && !holds_sexes(layout, column))
+        if (has_values(layout, column) && !holds_sexes(layout, column) &&
+            !(heads_pedigree(ds_layout_heading(layout, column)) && has_values(layout, column + 1)))
             found = column;
     for (size_t column = id; found == DS_ABSENT && column-- > 0;)
         if (has_values(layout, column))
@@ -290,9 +326,9 @@ bool ds_layout_init(ds_layout *layout, const char *text, const ds_samples *sampl
     if (!complete || !layout->n_matched)
         return complete;
     find_header(layout);
-    layout->is_fam = is_fam(layout);
-    if (layout->is_fam)
-        return find_fam_column(layout);
+    layout->is_pedigree = is_fam(layout) || is_psam(layout);
+    if (layout->is_pedigree)
+        return find_plink_column(layout);
     layout->pop_column = find_pop_column(layout);
     return true;
 }

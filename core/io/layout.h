@@ -14,7 +14,7 @@ typedef struct {
     size_t id_column, pop_column; /* the latter may be DS_ABSENT */
     size_t header, first_row;     /* the former may be DS_ABSENT */
     size_t header_shift;          /* 1 if row names have no heading, as from R */
-    bool is_fam;                  /* PLINK's six columns */
+    bool is_pedigree;             /* a .fam or a .psam */
     bool ragged;                  /* the samples' rows differ in length */
 } ds_layout;
 

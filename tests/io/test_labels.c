@@ -102,24 +102,27 @@ TEST(populations_that_only_look_the_same_get_a_warning)
     ds_dataset_free(data);
 }
 
-TEST(a_fam_gives_populations_or_is_refused)
+TEST(sexes_and_parents_are_not_taken_for_populations)
 {
     static const char *const cases[][2] = {
         {"X a 0 0 1 -9\nY b 0 0 2 -9\nY c 0 0 0 -9\nY d 0 0 1 -9\n", "X"},
         {"a a 0 0 1 Han\nb b 0 0 2 Han\nc c 0 0 1 San\nd d 0 0 1 San\n", "Han"},
         {"a a 0 0 1 -9\nb b 0 0 2 -9\nc c 0 0 0 -9\nd d 0 0 1 -9\n", NULL},
         {"0 a 0 0 1 1\n0 b 0 0 2 2\n0 c a b -9 1\n0 d 0 0 1 2\n", NULL},
+        {"a a 0 0 1\nb b 0 0 2\nc c 0 0 0\nd d 0 0 1\n", NULL},
+        {"#FID\tIID\tSEX\tPHENO1\n1\ta\t1\t2\n2\tb\t2\t1\n3\tc\t1\t1\n", NULL},
+        {"#IID\tPAT\tMAT\tSEX\na\t0\t0\t1\nb\t0\t0\t2\n", NULL},
+        {"#FID\tIID\tSEX\nX\ta\t1\nX\tb\t2\nY\tc\t1\nY\td\t1\n", "X"},
+        {"#IID\tPAT\tMAT\tSEX\tsite\na\t0\t0\t1\tBay\nb\t0\t0\t2\tCape\n", "Bay"},
+        {"id,sex,site\na,male,Bay\nb,female,Cape\n", "Bay"},
     };
     const test_path vcf = write_vcf("a\tb\tc\td", "1 1 . A G . . . GT 0/0 0/1 1/1 0/1\n");
     const test_path fam = scratch_path("labels.fam");
     for (size_t c = 0; c < DS_COUNT(cases); c++) {
         write_text_file(fam.text, cases[c][0]);
-        if (!cases[c][1]) {
-            assert_refused(vcf.text, fam.text, "names no populations");
-            continue;
-        }
         ds_dataset *data = must_load(vcf.text, fam.text);
-        ck_assert_str_eq(ds_factor_label(&data->samples.pops, 0), cases[c][1]);
+        ck_assert_pstr_eq(ds_factor_label(&data->samples.pops, 0), cases[c][1]);
+        assert_noted(data, cases[c][1] ? "populations come from" : "names no populations");
         ds_dataset_free(data);
     }
 }
