@@ -5,6 +5,7 @@
 #include "ui/screen.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 static bool is_printable(const char *word, bool ascii)
 {
@@ -128,6 +129,22 @@ bool ui_write_recipe(ui_app *app, int width, ds_text *out)
     return true;
 }
 
+/* So that a script can be played again. */
+static bool already_holds(const char *path, const ds_text *table)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode))
+        return false;
+    FILE *file = fopen(path, "re");
+    size_t at = 0;
+    while (file && at < table->length && getc(file) == (unsigned char)table->bytes[at])
+        at++;
+    const bool same = at == table->length && (size_t)facts.st_size == at;
+    if (file)
+        fclose(file);
+    return same;
+}
+
 /* A file of our own is named for its content, so a command that was copied stays true. */
 static ds_status save_subset(ui_app *app, const char *path, ds_task *task)
 {
@@ -144,6 +161,10 @@ static ds_status save_subset(ui_app *app, const char *path, ds_task *task)
     else
         ds_text_printf(&app->subset_path, "%s/%.16s.subset", folder,
                        ds_key_hex(ds_key_mix_text((ds_key){0}, ds_text_string(&table))).text);
+    if (path[0] && !app->subset_path.failed && already_holds(path, &table)) {
+        ds_text_free(&table);
+        return DS_OK;
+    }
     ds_status status = table.failed || app->subset_path.failed
                            ? ds_no_memory(task, "the subset")
                            : ds_output_open(&output, app->subset_path.bytes, task);

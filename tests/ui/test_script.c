@@ -148,7 +148,6 @@ TEST(the_shown_command_reproduces_a_drill_down_with_groups)
     assert_table_is("pca.tsv", ds_pca_of(ui_model_result(&app.model, DS_PCA, 0)).scores, 4);
     assert_table_is("admixture.3.tsv",
                     ds_ancestry_of(ui_model_result(&app.model, DS_ADMIXTURE, 3)).q, 3);
-    ck_assert_int_eq(ui_execute(&app, line), DS_EIO);
     ck_assert_uint_ne(ds_pruned_of(ui_model_result(&app.model, DS_PRUNE, 0)).n_markers,
                       markers_when_pruned_afresh());
 }
@@ -199,4 +198,29 @@ TEST(an_export_is_announced_before_it_holds_up_the_keys)
     execute(line);
     ck_assert(said_writing);
     ASSERT_HAS(app.message, "Wrote ");
+}
+
+TEST(reproduce_can_be_repeated_but_replaces_nothing)
+{
+    char line[1100];
+    snprintf(line, sizeof line, "reproduce %s", scratch_path("subset").text);
+    open_cohort(20, four_labels, 4);
+    press("/North\rD");
+    execute(line);
+    execute(line);
+    execute("up");
+    ck_assert_int_eq(ui_execute(&app, line), DS_EIO);
+}
+
+TEST(the_table_of_samples_is_not_exported_with_a_preview_in_it)
+{
+    char line[1100];
+    snprintf(line, sizeof line, "export %s", scratch_path("samples.tsv").text);
+    open_cohort(20, four_labels, 4);
+    press("9");
+    app.model.answers[DS_PCA][0].state = DS_RUNNING;
+    ck_assert_int_ne(ui_execute(&app, line), DS_OK);
+    ASSERT_HAS(app.message, "not final");
+    press("");
+    execute(line);
 }

@@ -74,10 +74,24 @@ static ds_status write_results(ds_writer *writer, const ui_app *app, ds_task *ta
     return DS_OK;
 }
 
+static bool shows_preview(const ui_app *app)
+{
+    ui_requests needs = {0};
+    ui_views[app->state.view]->needs(&app->state, &needs);
+    for (size_t i = 0; i < needs.n; i++) {
+        const ds_answer *answer = &app->model.answers[needs.at[i].analysis][needs.at[i].k];
+        if (answer->result && answer->state != DS_DONE)
+            return true;
+    }
+    return false;
+}
+
 ds_status ui_append_numbers(ui_app *app, ds_text *out, ds_task *task)
 {
     if (ui_views[app->state.view]->n_parts)
         return ds_fail(task, DS_EUSAGE, "the overview has no table: export one of its views");
+    if (shows_preview(app))
+        return ds_fail(task, DS_EUSAGE, "the numbers are not final yet");
     ui_figure figure;
     ui_view_figure(&app->model, &app->state, &figure);
     ds_writer writer = {.text = *out};
