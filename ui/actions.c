@@ -92,6 +92,8 @@ const ui_command *const ui_global_commands[] = {
                                  {'2', "admixture", false},
                                  {'3', "tree", false},
                                  {'4', "residuals", false},
+                                 {'7', "kinship", false},
+                                 {'8', "markers", false},
                                  {'9', "samples", false},
                                  {UI_KEY_TAB, "next", false},
                                  {UI_KEY_BACK_TAB, "previous", true}},

@@ -29,6 +29,8 @@ struct ui_app {
     ds_text notes;
     bool printing; /* only the view's own results are wanted, and there are no tabs or keys */
     bool quitting;
+    bool at_keyboard;                  /* a key is being handled, and more of it may follow */
+    double nudged_at;                  /* when a threshold last moved */
     bool (*show)(const ui_grid *grid); /* sends a frame before a slow command; may be NULL */
     char message[DS_MESSAGE_SIZE];     /* from the last command */
     ui_prompt prompt;

@@ -24,16 +24,36 @@ typedef struct {
     char text[32];
 } tab;
 
+/* How the tabs of the other views are written, from the widest. */
+typedef enum { TITLED, BRIEF, NUMBERED } tab_form;
+enum { NOTES_ROOM = 12 };
+
+static tab tab_in_form(const ui_app *app, ui_view_id id, tab_form form)
+{
+    const ui_view *view = ui_views[id];
+    const bool follows_current = id == app->state.view + 1;
+    tab label;
+    if (form == TITLED || id == app->state.view)
+        snprintf(label.text, sizeof label.text, " %c %s ", view->key, view->title);
+    else if (form == BRIEF)
+        snprintf(label.text, sizeof label.text, "%s%c %s", follows_current ? "" : " ", view->key,
+                 view->brief ? view->brief : view->title);
+    else
+        snprintf(label.text, sizeof label.text, " %c ", view->key);
+    return label;
+}
+
 static tab tab_of(const ui_app *app, ui_view_id view)
 {
-    size_t all_titled = 1;
-    for (size_t i = 0; i < UI_N_VIEWS; i++)
-        all_titled += strlen(ui_views[i]->title) + 4;
-    const bool titled = view == app->state.view || app->width >= (int)all_titled;
-    tab label;
-    snprintf(label.text, sizeof label.text, " %c %s%s", ui_views[view]->key,
-             titled ? ui_views[view]->title : "", titled ? " " : "");
-    return label;
+    tab_form form = TITLED;
+    for (; form < NUMBERED; form++) {
+        size_t width = form == TITLED ? NOTES_ROOM : 1;
+        for (ui_view_id each = 0; each < UI_N_VIEWS; each++)
+            width += strlen(tab_in_form(app, each, form).text);
+        if ((int)width <= app->width)
+            break;
+    }
+    return tab_in_form(app, view, form);
 }
 
 int ui_tab_at(const ui_app *app, int x)

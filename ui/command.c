@@ -2,6 +2,7 @@
 
 #include "core/base/slips.h"
 #include "ui/app.h"
+#include "ui/thresholds.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -106,6 +107,7 @@ static ds_status dispatch(ui_app *app, const char *line, ds_task *task)
 
 ds_status ui_execute(ui_app *app, const char *line)
 {
+    ui_end_nudge_before(app, line);
     const ui_state before = app->state;
     ds_task task = {0};
     ds_status status = dispatch(app, line, &task);
@@ -228,6 +230,21 @@ int ui_choose_word(const char *argument, const char *const *words, int current, 
     ds_task_explain(task, "Expected %s, not '%s'", ds_text_string(&list), argument);
     ds_text_free(&list);
     return -1;
+}
+
+ds_status ui_choose_place(const char *argument, size_t n, size_t page, size_t *place, ds_task *task)
+{
+    static const char *const words[] = {"up",    "down", "page-up", "page-down",
+                                        "first", "last", NULL};
+    if (argument[0] >= '0' && argument[0] <= '9')
+        return ui_choose_number(argument, "The row", 1, n, place, task);
+    const int way = ui_choose_word(argument, words, 0, task);
+    if (way < 0)
+        return DS_EUSAGE;
+    const size_t stride = way < 2 ? *place > 0 : way < 4 ? page : n;
+    const size_t from = *place ? *place - 1 : 0;
+    *place = 1 + (way % 2 ? ds_min(from + stride, n - 1) : from - ds_min(stride, from));
+    return DS_OK;
 }
 
 ds_status ui_choose_view(const char *argument, ui_view_id *view, ds_task *task)

@@ -69,6 +69,19 @@ DS_MUST_CHECK ds_status ui_choose_number(const char *argument, const char *what,
 /* `words` ends with NULL. Stepping wraps around. Returns the index, or -1 with `task` explaining.
  */
 int ui_choose_word(const char *argument, const char *const *words, int current, ds_task *task);
+/* Moves `place` among `n` rows, from 1 or 0 for none, by the words of UI_LIST_KEYS or to a number.
+ */
+DS_MUST_CHECK ds_status ui_choose_place(const char *argument, size_t n, size_t page, size_t *place,
+                                        ds_task *task);
+#define UI_LIST_KEYS                                                                               \
+    {                                                                                              \
+        {UI_KEY_UP, "up", false}, {UI_KEY_DOWN, "down", false}, {'k', "up", true},                 \
+            {'j', "down", true}, {UI_KEY_PAGE_UP, "page-up", true},                                \
+            {UI_KEY_PAGE_DOWN, "page-down", true}, {UI_KEY_HOME, "first", true},                   \
+        {                                                                                          \
+            UI_KEY_END, "last", true                                                               \
+        }                                                                                          \
+    }
 DS_MUST_CHECK ds_status ui_choose_view(const char *argument, ui_view_id *view, ds_task *task);
 
 /* panes.c. Of two views side by side, `state->view` has the focus; ui_follow_view makes it so. */

@@ -1,6 +1,7 @@
 /* The event loop. */
 #include "ui/screen.h"
 #include "ui/terminal.h"
+#include "ui/thresholds.h"
 
 /* While the size stays, commands can use the last drawing. */
 static void fit_display(ui_app *app, const ui_display *display)
@@ -34,8 +35,11 @@ static ds_status run(ui_app *app, const ui_display *display, ds_task *task)
 {
     do {
         fit_display(app, display);
+        app->at_keyboard = true;
         for (ui_event event; !app->quitting && (event = ui_terminal_event(app->prompt.sign)).kind;)
             ui_handle(app, event);
+        app->at_keyboard = false;
+        ui_end_nudge_if_still(app);
         DS_TRY(ui_script_advance(app, task));
         if (app->quitting)
             break;
@@ -43,7 +47,7 @@ static ds_status run(ui_app *app, const ui_display *display, ds_task *task)
         ui_terminal_capture_mouse(ui_wants_mouse(app));
         if (!ui_terminal_show(&app->grid))
             return ds_no_memory(task, "the screen");
-    } while (ui_terminal_wait(ui_save_soon(app)));
+    } while (ui_terminal_wait(app->state.nudge.option ? 0.1 : ui_save_soon(app)));
     return DS_OK;
 }
 

@@ -180,6 +180,13 @@ static void add_quality(const subject *self)
     }
     add_named(self, "call_rate");
     add_named(self, "heterozygosity");
+    add_named(self, "inbreeding");
+    const ui_variable family = ui_variable_named(self->model, self->state, "family");
+    bool has_family = false;
+    for (size_t i = 0; family.numbers && i < self->n; i++)
+        has_family |= !isnan(family.numbers[self->rows[i]]);
+    if (has_family)
+        add_variable(self, &family);
 }
 
 /* Over the members whose row is not missing; NULL if all are. */

@@ -61,6 +61,8 @@ const ui_member ui_members[] = {
     {MEMBER("descending", table.descending), .kind = UI_FLAG},
     {MEMBER("listed", table.listed), .kind = UI_SET, .is_step = true},
     {MEMBER("filter", table.filter), .kind = UI_TEXT, .is_step = true},
+    {MEMBER("histograms", table.histograms), .kind = UI_FLAG},
+    {MEMBER("families", kin.families), .kind = UI_FLAG},
     {MEMBER("inspecting", inspecting), .kind = UI_FLAG},
     {MEMBER("subject", subject), .kind = UI_WORD, .word = subject_word},
     {MEMBER("split", split), .kind = UI_FLAG},

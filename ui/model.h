@@ -33,6 +33,9 @@ typedef enum {
     UI_CACHE_LISTING,
     UI_CACHE_NEIGHBOURS,
     UI_CACHE_SELECTED,
+    UI_CACHE_KIN,
+    UI_CACHE_MARKER_BINS,
+    UI_CACHE_MARKER_COUNTS,
     UI_N_CACHES,
 } ui_cache_id;
 

@@ -9,7 +9,7 @@ static bool draw_view(ui_app *app, ui_view_id view, ui_window window, ui_rect re
     ui_scene scene = ui_view_scene(view, &app->model, &app->state, window);
     const bool drawn = ui_render(&scene, &app->grid, rect, app->state.points, hits);
     *caption = scene.caption;
-    if (hits->n && hits->listed.end < scene.table.n_rows) {
+    if (hits->n && hits->listed.end < scene.table.n_rows && !scene.n_panels) {
         ui_line_break(caption);
         ui_line_add(caption, UI_MUTED, "%zu in sight", hits->listed.end - hits->listed.first);
     }
@@ -134,7 +134,9 @@ static bool draw_body(ui_app *app, ui_rect body)
     } else if (!app->model.scope) {
         draw_reading(app, body);
     } else {
-        const ui_rect plot = ui_draw_inspector_beside(app, body);
+        ui_rect plot = ui_draw_inspector_beside(app, body);
+        if (state->view == UI_OVERVIEW)
+            plot = ui_draw_losses(app, plot);
         drawn = view->n_parts      ? draw_parts(app, view, plot, &status)
                 : ui_is_split(app) ? draw_panes(app, plot, &status)
                                    : draw_view(app, state->view, state->windows[state->view], plot,

@@ -13,6 +13,9 @@ void ui_draw_footer(ui_app *app, int y);
 int ui_tab_at(const ui_app *app, int x); /* the view whose tab is in that column, or -1 */
 void ui_add_progress(const ui_app *app, size_t width, ui_line *line);
 
+/* losses.c: what QC removed, in the top rows of `rect`. Returns the rest. */
+ui_rect ui_draw_losses(ui_app *app, ui_rect rect);
+
 /* readout.c: who is under the cursor. False if nobody is. */
 bool ui_describe_cursor(ui_app *app, ui_line *line);
 

@@ -12,6 +12,8 @@ typedef enum {
     UI_ADMIXTURE,
     UI_TREE_VIEW,
     UI_RESIDUALS,
+    UI_KINSHIP,
+    UI_MARKERS,
     UI_SAMPLES,
     UI_N_VIEWS
 } ui_view_id;
@@ -34,7 +36,21 @@ typedef struct {
     bool descending;
     const ui_set *listed; /* who met `filter` when it was given; NULL lists all */
     char filter[128];
+    bool histograms; /* stand above the table */
 } ui_table_state;
+
+/* Of the kinship view. */
+typedef struct {
+    bool families;  /* are listed instead of pairs */
+    size_t current; /* in that list, from 1; 0 for none */
+    size_t column;  /* that is kept in sight */
+} ui_kin_state;
+
+/* A threshold that is still being moved, and is not yet among the options. */
+typedef struct {
+    const char *option; /* NULL if there is none */
+    double value;
+} ui_nudge;
 
 typedef struct {
     /* These three make the scope. */
@@ -69,6 +85,9 @@ typedef struct {
     uint64_t flipped;                /* a bit for each component, from PC1 */
     ui_pairs pairs;
     ui_table_state table;
+    ui_kin_state kin;
+    size_t marker_step; /* the filter that the keys of the markers view move */
+    ui_nudge nudge;
     bool inspecting; /* beside the plot, if there is room */
     ui_subject subject;
 } ui_state;

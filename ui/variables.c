@@ -2,7 +2,8 @@
 
 #include "core/paint/badmixture.h"
 #include "core/pca/pca.h"
-#include "core/qc/qc.h"
+#include "core/qc/hardy.h"
+#include "core/qc/relations.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -126,6 +127,11 @@ static void fill_heterozygosity(const request *from, ui_variable *out)
     out->numbers = ds_qc_of(from->result).heterozygosity;
 }
 
+static void fill_inbreeding(const request *from, ui_variable *out)
+{
+    out->numbers = ds_hardy_of(from->result).inbreeding;
+}
+
 /* Roles with the same word share a level, and those with none are missing. */
 static const ui_groups *group_roles(const request *from, const char *(*word)(ds_role role))
 {
@@ -197,6 +203,23 @@ static void fill_level_numbers(const request *from, ui_variable *out)
     out->numbers = numbers;
 }
 
+static void fill_family(const request *from, ui_variable *out)
+{
+    const ds_relations relations = ds_relations_of(from->result);
+    ui_groups *groups = ui_groups_new(from->arena, relations.n_families, from->n);
+    ui_digits *names = DS_NEW(from->arena, ui_digits, relations.n_families);
+    if (!groups || !names)
+        return;
+    for (size_t i = 0; i < relations.n_families; i++) {
+        snprintf(names[i].text, sizeof names[i].text, "%zu", i + 1);
+        groups->keys[i] = (ui_key){names[i].text, ui_color_of(UI_POPULATION, i), 0};
+    }
+    memcpy(groups->levels, relations.family, from->n * sizeof *groups->levels);
+    ui_groups_count(groups, from->n, "none");
+    out->groups = groups;
+    fill_level_numbers(from, out);
+}
+
 /* The share of the palette that the bars put in the wrong donor groups. */
 static void fill_residual(const request *from, ui_variable *out)
 {
@@ -215,8 +238,10 @@ static const definition definitions[] = {
     {"call_rate", "call rate", SINGLE, DS_QC, 3, fill_call_rate, NULL},
     {"missingness", "missingness", SINGLE, DS_QC, 3, fill_missingness, NULL},
     {"heterozygosity", "heterozygosity", SINGLE, DS_QC, 3, fill_heterozygosity, NULL},
+    {"inbreeding", "inbreeding F", SINGLE, DS_HARDY, 3, fill_inbreeding, NULL},
     {"status", "status", SINGLE, DS_PANEL, 0, fill_status, NULL},
     {"reason", "reason for not being fitted", SINGLE, DS_PANEL, 0, fill_reason, NULL},
+    {"family", "family of close relatives", SINGLE, DS_RELATIONS, 0, fill_family, NULL},
     {"ancestry", "largest ancestry", SINGLE, DS_ADMIXTURE, 0, fill_level_numbers, ancestries},
     {"cluster", "cluster of the tree", SINGLE, DS_TREE, 0, fill_level_numbers, clusters},
     {"residual", "size of residuals (%)", SINGLE, DS_BADMIXTURE, 3, fill_residual, NULL},

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static const double USUAL_HWE = 1e-6, MOST_FAILING = 0.02;
+static const double MOST_FAILING = 0.02;
 enum { LOCUS_BASES = 1000 };
 
 static bool has_excess(ds_counts counts, double threshold)
@@ -24,7 +24,7 @@ void ds_screen_excess_hets(const ds_counts *counts, size_t stride, size_t n_mark
     for (size_t j = 0; j < n_markers; j++) {
         n_tested += status[j] == DS_MARKER_PASSED;
         if (status[j] == DS_MARKER_PASSED &&
-            has_excess(counts[j * stride], isnan(threshold) ? USUAL_HWE : threshold)) {
+            has_excess(counts[j * stride], isnan(threshold) ? DS_USUAL_HWE : threshold)) {
             status[j] = DS_MARKER_EXCESS_HETS;
             n_failed++;
         }

@@ -5,6 +5,8 @@
 #include "core/geno/genome.h"
 #include "core/qc/qc.h"
 
+#define DS_USUAL_HWE 1e-6
+
 /* Marker j's diploids are counts[j * stride]. With `threshold` NaN it is 1e-6, and nothing goes if
  * so many fail that the cause must be hybrids, clones or polyploidy, which are structure too. */
 void ds_screen_excess_hets(const ds_counts *counts, size_t stride, size_t n_markers,

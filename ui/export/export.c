@@ -19,6 +19,10 @@ void ui_view_figure(ui_model *model, const ui_state *state, ui_figure *figure)
         const ui_view_id part = view->n_parts ? view->parts[i] : state->view;
         ui_scene scene = ui_view_scene(part, model, &paper,
                                        view->n_parts ? (ui_window){0} : state->windows[part]);
+        if (scene.warning) {
+            ui_line_break(&scene.caption);
+            ui_line_add(&scene.caption, UI_WARNING, "%s", scene.warning);
+        }
         bool shows = scene.table.n_columns > 0 || scene.arena.failed;
         for (size_t p = 0; p < scene.n_panels; p++)
             shows |= scene.panels[p]->marks && scene.panels[p]->priority != UI_EXTRA;

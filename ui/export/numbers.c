@@ -52,6 +52,8 @@ static ds_status write_results(ds_writer *writer, const ui_app *app, ds_task *ta
 {
     static ds_table_fn *const tables[DS_N_ANALYSES] = {[DS_PCA] = ds_write_scores,
                                                        [DS_TREE] = ds_write_cuts,
+                                                       [DS_HARDY] = ds_write_markers,
+                                                       [DS_RELATIONS] = ds_write_kinship,
                                                        [DS_BADMIXTURE] = ds_write_residuals};
     ui_requests needs = {0};
     ui_views[app->state.view]->needs(&app->state, &needs);
@@ -98,7 +100,7 @@ ds_status ui_append_numbers(ui_app *app, ds_text *out, ds_task *task)
     ds_status status = DS_OK;
     if (figure.scenes[0].arena.failed)
         writer.text.failed = true;
-    else if (figure.scenes[0].table.n_columns)
+    else if (figure.scenes[0].table.n_columns && !figure.scenes[0].table.abridged)
         write_table(&writer, &figure.scenes[0].table);
     else
         status = write_results(&writer, app, task);

@@ -19,8 +19,10 @@ ui_line ui_paper_heading(const ui_panel *panel)
 
 static const ui_paper_plot *plot_for(const ui_scene *scene)
 {
-    if (scene->table.n_columns)
+    if (scene->table.n_columns && scene->n_panels == 0)
         return &ui_paper_table;
+    if (scene->table.items)
+        return &ui_paper_scatter_and_table;
     if (scene->n_panels == 0)
         return NULL;
     return scene->samples.order ? &ui_paper_stack : &ui_paper_scatter;

@@ -95,6 +95,7 @@ typedef struct {
 } ui_paper_plot;
 
 extern const ui_paper_plot ui_paper_scatter, ui_paper_stack, ui_paper_table;
+extern const ui_paper_plot ui_paper_scatter_and_table;
 
 /* A panel's caveat and heading as one line. In figure.c. */
 ui_line ui_paper_heading(const ui_panel *panel);

@@ -58,6 +58,32 @@ static void draw_layer(tile *self, const ui_points *points, layer wanted)
     }
 }
 
+static void draw_items(const tile *self, const ui_items *items, bool marked)
+{
+    for (size_t i = items->n; i-- > 0;) {
+        double x = items->x[i * items->stride], y = items->y[i * items->stride];
+        if (marked != (items->choice.marked && items->choice.marked[i]) || !locate(self, &x, &y))
+            continue;
+        ui_paper_symbol(
+            self->paper, x, y,
+            (ui_symbol){.color = items->levels ? items->keys[items->levels[i]].color : UI_FAINT,
+                        .radius = !items->levels    ? 0.9
+                                  : items->n > 1000 ? 1.2
+                                                    : 2.2,
+                        .ringed = marked});
+    }
+}
+
+static size_t count_symbols(const ui_scene *scene, const ui_panel *panel)
+{
+    size_t n = 0;
+    for (const ui_mark *mark = panel->marks; mark; mark = mark->next)
+        n += mark->kind == UI_POINTS  ? scene->scope->n_samples * scene->n_panels
+             : mark->kind == UI_ITEMS ? mark->items.n
+                                      : 0;
+    return n;
+}
+
 static void draw_rule(const tile *self, ui_rule rule)
 {
     const ui_box plot = self->plot;
@@ -97,11 +123,13 @@ static void draw_cross(tile *self, ui_label label)
 
 static void draw_marks(tile *self, const ui_panel *panel)
 {
-    if (self->scene->scope->n_samples * self->scene->n_panels > MOST_VECTOR_POINTS)
+    if (count_symbols(self->scene, panel) > MOST_VECTOR_POINTS)
         ui_paper_begin_pixels(self->paper, self->plot);
     for (const ui_mark *mark = panel->marks; mark; mark = mark->next) {
         if (mark->kind == UI_RULE)
             draw_rule(self, mark->rule);
+        for (int marked = 0; mark->kind == UI_ITEMS && marked < 2; marked++)
+            draw_items(self, &mark->items, marked);
         if (mark->kind == UI_HISTOGRAM)
             ui_paper_histogram(self->paper, &mark->histogram, &self->x, &self->y, self->plot);
         if (mark->kind == UI_LABEL && mark->label.crossed)
@@ -180,6 +208,8 @@ static bool plan_legend(ui_paper *paper, const ui_scene *scene, ui_box box, ui_p
 
 static double natural_height(ui_paper *paper, const ui_scene *scene, double width)
 {
+    if (scene->flatness > 0)
+        return width / scene->flatness;
     ui_paper_legend legend;
     const bool beside = plan_legend(paper, scene, (ui_box){.width = width, .height = 900}, &legend);
     return beside ? fmax(0.72 * width, legend.height + UI_X_AXIS_ROOM + 4)

@@ -3,13 +3,14 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { MOST_ROWS = 70 };
+enum { MOST_ROWS = 70, MOST_ROWS_UNDER_PLOT = 12 };
 static const double ROW = 9, GAP = 8, WIDEST = 110, SIZE = 6.5;
 
 static double natural_height(ui_paper *paper, const ui_scene *scene, double width)
 {
     (void)paper, (void)width;
-    return ROW * (double)(ds_min(scene->table.n_rows, MOST_ROWS) + 3);
+    const size_t most = scene->n_panels ? MOST_ROWS_UNDER_PLOT : MOST_ROWS;
+    return ROW * (double)(ds_min(scene->table.n_rows, most) + 3);
 }
 
 static const char *text_at(const ui_table *table, size_t column, size_t line, ui_digits *room)
@@ -25,6 +26,7 @@ static double draw_column(ui_paper *paper, const ui_table *table, size_t column,
 {
     ui_type type = {.size = SIZE, .room = WIDEST, .anchor = table->columns[column].numbers ? 1 : 0};
     ui_digits digits;
+    type.room = table->columns[column].wide ? fmax(room.width - 1, 1) : type.room;
     double width = 0;
     for (size_t line = 0; line < n_lines; line++) {
         type.bold = line == 0;
@@ -44,7 +46,7 @@ static void draw(ui_paper *paper, const ui_scene *scene, ui_box box)
     const size_t n_rows = ds_min(table->n_rows, (size_t)fmax(1, box.height / ROW - 2.99));
     const double bottom = box.y + (double)(n_rows + 1) * ROW, right = box.x + box.width;
     for (size_t i = 0; i < n_rows; i++)
-        if (ui_scene_selects(scene, table->order[i]))
+        if (ui_table_marks(scene, table->order[i]))
             ui_paper_fill(paper, (ui_box){box.x, box.y + (double)(i + 1) * ROW, box.width, ROW},
                           0xdde8f5);
     size_t n_columns = 0;
@@ -68,3 +70,18 @@ static void draw(ui_paper *paper, const ui_scene *scene, ui_box box)
 }
 
 const ui_paper_plot ui_paper_table = {natural_height, draw};
+
+static double height_of_both(ui_paper *paper, const ui_scene *scene, double width)
+{
+    return ui_paper_scatter.height(paper, scene, width) + GAP + natural_height(paper, scene, width);
+}
+
+static void draw_both(ui_paper *paper, const ui_scene *scene, ui_box box)
+{
+    const double below = fmin(natural_height(paper, scene, box.width), 0.45 * box.height);
+    ui_paper_scatter.draw(paper, scene,
+                          (ui_box){box.x, box.y, box.width, fmax(box.height - below - GAP, 10)});
+    draw(paper, scene, (ui_box){box.x, box.y + box.height - below, box.width, below});
+}
+
+const ui_paper_plot ui_paper_scatter_and_table = {height_of_both, draw_both};

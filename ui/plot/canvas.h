@@ -53,6 +53,10 @@ uint32_t ui_point_symbol(const ui_canvas *canvas, ui_color color, bool projected
 void ui_draw_histogram(ui_grid *grid, const ui_histogram *bars, const ui_axis *x, const ui_axis *y,
                        ui_rect area);
 
+/* items.c */
+void ui_draw_items(ui_canvas *canvas, const ui_items *items, const ui_axis *x, const ui_axis *y,
+                   ui_rect area);
+
 /* tiles.c: every scatter panel that there is room for. The hits are those of the first. */
 void ui_draw_tiles(ui_canvas *canvas, ui_rect rect);
 

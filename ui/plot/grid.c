@@ -240,7 +240,7 @@ int ui_grid_paragraph(ui_grid *grid, ui_rect area, int skip, const char *text, u
 uint32_t ui_pattern(ui_color color)
 {
     static const char *const patterns[] = {
-        [UI_TONE] = "?",
+        [UI_TONE] = "?o.#x",
         [UI_POPULATION] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
         [UI_ANCESTRY] = "#.=o/x:%+@v~&s\\z",
         [UI_CLUSTER] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ",

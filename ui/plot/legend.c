@@ -25,7 +25,8 @@ static void draw_entry(ui_canvas *canvas, ui_rect row, uint32_t symbol, const ui
                        int digits, bool shown)
 {
     ui_grid *grid = canvas->grid;
-    ui_link_group(grid, row, key->name);
+    if (!ui_panel_has(canvas->scene->panels[0], UI_ITEMS))
+        ui_link_group(grid, row, key->name);
     ui_grid_put(grid, row.x, row.y, shown ? symbol : U'·', ui_ink(key->color));
     ui_draw_name(canvas->names, grid, (ui_rect){row.x + 2, row.y, row.width - 3 - digits, 1},
                  key->name, ui_ink(shown ? UI_PLAIN : UI_FAINT));
@@ -58,6 +59,8 @@ static listing list_keys(ui_canvas *canvas)
 static uint32_t key_symbol(const ui_canvas *canvas, ui_color color)
 {
     const bool bar = ui_color_family(color) == UI_GRADIENT && canvas->points != UI_LETTERS;
+    if (color == UI_FAINT)
+        return U'·';
     return bar ? U'█' : ui_point_symbol(canvas, color, false);
 }
 
@@ -171,7 +174,8 @@ ui_rect ui_draw_legend(ui_canvas *canvas, ui_rect rect)
 {
     if (canvas->scene->bar.title && (rect.width < 56 || rect.height < UI_SCALE_STEPS + 4))
         return draw_scale_below(canvas, rect);
-    if (canvas->scene->n_keys == 0 || rect.width < 56 || rect.height < 12)
+    if (canvas->scene->n_keys == 0 || rect.width < 56 ||
+        rect.height < (canvas->scene->table.n_columns ? 7 : 12))
         return rect;
     if (!canvas->hits->columns)
         return draw_beside(canvas, rect);

@@ -73,6 +73,34 @@ static ui_point_style choose_points(const ui_scene *scene, const ui_theme *theme
     return scene->scope->n_samples > (size_t)most_symbols ? UI_DENSITY : UI_SYMBOLS;
 }
 
+/* Returns what is left above it. */
+static ui_rect draw_warning(ui_canvas *canvas, ui_rect rect)
+{
+    const char *text = canvas->scene->warning;
+    ui_rect area = {rect.x, rect.y, rect.width, 0};
+    area.height =
+        ui_min(ui_grid_paragraph(canvas->grid, area, 0, text, ui_ink(UI_WARNING)), rect.height / 4);
+    rect.height -= area.height;
+    area.y += rect.height;
+    ui_grid_paragraph(canvas->grid, area, 0, text, ui_ink(UI_WARNING));
+    return rect;
+}
+
+/* Where there is no room for both, the table stays. */
+static void draw_tiles_and_table(ui_canvas *canvas, ui_rect rect)
+{
+    const ui_table *table = &canvas->scene->table;
+    const int gap = rect.height >= 26,
+              most = table->items ? (rect.height + 1) / 3 : rect.height / 2 - 2;
+    const int rows = 1 + (int)ds_min(table->n_rows, (size_t)ui_max(most - (table->n_rows > 6), 1));
+    const ui_rect above = {rect.x, rect.y, rect.width, rect.height - rows - gap};
+    if (above.height >= 7) {
+        ui_draw_tiles(canvas, ui_draw_legend(canvas, above));
+        rect = (ui_rect){rect.x, rect.y + rect.height - rows, rect.width, rows};
+    }
+    ui_draw_table(canvas, rect);
+}
+
 bool ui_render(const ui_scene *scene, ui_grid *grid, ui_rect rect, ui_point_style points,
                ui_hits *hits)
 {
@@ -96,13 +124,16 @@ bool ui_render(const ui_scene *scene, ui_grid *grid, ui_rect rect, ui_point_styl
         return false;
     hits->legend = hits->listed = (ui_positions){0};
     hits->columns = scene->samples.order != NULL;
-    rect = ui_draw_legend(&canvas, rect);
-    if (scene->table.n_columns)
+    if (scene->warning)
+        rect = draw_warning(&canvas, rect);
+    if (scene->table.n_columns && scene->n_panels)
+        draw_tiles_and_table(&canvas, rect);
+    else if (scene->table.n_columns)
         ui_draw_table(&canvas, rect);
     else if (hits->columns)
-        ui_draw_stack(&canvas, rect);
+        ui_draw_stack(&canvas, ui_draw_legend(&canvas, rect));
     else
-        ui_draw_tiles(&canvas, rect);
+        ui_draw_tiles(&canvas, ui_draw_legend(&canvas, rect));
     const bool drawn = !canvas.arena.failed;
     ds_arena_free(&canvas.arena);
     return drawn;

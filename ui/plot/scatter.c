@@ -371,9 +371,11 @@ static void draw_x_axis(plot *self, bool ticked)
     ui_grid_put(grid, area.x - 1, y, U'└', ui_ink(UI_FAINT));
     ui_grid_fill(grid, (ui_rect){area.x, y, area.width, 1}, U'─', ui_ink(UI_FAINT));
     ui_tick ticks[UI_MAX_TICKS];
-    const size_t n = ticked ? ui_axis_ticks(&self->x, ui_clamp(area.width / 8, 2, 10), ticks) : 0;
+    const size_t n =
+        ticked ? ui_axis_ticks(&self->x, ui_clamp(area.width / 8, 2 + !*self->x.title, 10), ticks)
+               : 0;
     const int title = ui_min(ui_text_width(grid, self->x.title), area.width - 1);
-    const int end = area.x + area.width - title - 1;
+    const int end = area.x + area.width - (title ? title + 1 : -2);
     for (size_t i = 0; i < n; i++) {
         const int x = cell_x(self, ticks[i].value), width = (int)strlen(ticks[i].text);
         if (x < area.x || x >= area.x + area.width)
@@ -382,6 +384,8 @@ static void draw_x_axis(plot *self, bool ticked)
         if (x - width / 2 + width < end)
             ui_grid_text(grid, x - width / 2, y + 1, width, ticks[i].text, ui_ink(UI_MUTED));
     }
+    if (title == 0)
+        return;
     ui_grid_put(grid, end, y + ticked, ' ', ui_ink(UI_PLAIN));
     ui_grid_text(grid, end + 1, y + ticked, title, self->x.title, ui_ink(UI_PLAIN));
 }
@@ -402,7 +406,8 @@ void ui_draw_scatter(ui_canvas *canvas, const ui_panel *panel, ui_rect rect)
     plot self = {.canvas = canvas,
                  .x = ui_axis_cropped(panel->x, window.x),
                  .y = ui_axis_cropped(panel->y, window.y)};
-    const bool ticked = rect.height >= 12 && rect.width >= 36;
+    const bool ticked = ui_panel_has(panel, UI_POINTS) ? rect.height >= 12 && rect.width >= 36
+                                                       : rect.height >= 7 && rect.width >= 20;
     const int height = rect.height - 2 - ticked;
     const int margin = ticked ? ui_ticks_width(&self.y, height) : 1;
     self.area = canvas->hits->area =
@@ -411,8 +416,9 @@ void ui_draw_scatter(ui_canvas *canvas, const ui_panel *panel, ui_rect rect)
     if (!self.cells)
         return;
 
-    const int title =
-        ui_grid_text(canvas->grid, rect.x, rect.y, rect.width, self.y.title, ui_ink(UI_PLAIN));
+    const int title = ui_grid_text(
+        canvas->grid, rect.x, rect.y, rect.width, self.y.title,
+        (ui_style){.ink = panel->current ? UI_ACCENT : UI_PLAIN, .bold = panel->current});
     ui_draw_heading(canvas, panel,
                     (ui_rect){rect.x + title + 2, rect.y, rect.width - title - 2, 1});
     if (ticked)
@@ -429,6 +435,8 @@ void ui_draw_scatter(ui_canvas *canvas, const ui_panel *panel, ui_rect rect)
             draw_points(&self, panel, points = &mark->points);
         else if (mark->kind == UI_RULE)
             draw_rule(&self, &mark->rule);
+        else if (mark->kind == UI_ITEMS)
+            ui_draw_items(canvas, &mark->items, &self.x, &self.y, self.area);
         else if (mark->kind == UI_HISTOGRAM)
             ui_draw_histogram(canvas->grid, &mark->histogram, &self.x, &self.y, self.area);
         else if (mark->kind == UI_LABEL)

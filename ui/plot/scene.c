@@ -89,6 +89,14 @@ size_t ui_scene_tiles_across(const ui_scene *scene, double aspect)
     return best;
 }
 
+bool ui_panel_has(const ui_panel *panel, ui_mark_kind kind)
+{
+    const ui_mark *mark = panel->marks;
+    while (mark && mark->kind != kind)
+        mark = mark->next;
+    return mark != NULL;
+}
+
 ui_panel *ui_scene_add_panel(ui_scene *scene, double weight)
 {
     ui_panel *panel = scene->n_panels < UI_MAX_PANELS ? DS_NEW(&scene->arena, ui_panel, 1) : NULL;

@@ -1,9 +1,9 @@
 /* A plot described once, in data coordinates, for any renderer.
  *
  * A scene is one scatter panel or a grid of them, a stack of panels over a shared axis of samples,
- * or a table. Arrays "by row" have an entry for each sample of the scope, which is how marks know
- * their samples. Scenes borrow from results and caches; what a view makes for one scene goes in its
- * arena. */
+ * or a table, which may stand under scatter panels. Arrays "by row" have an entry for each sample
+ * of the scope, which is how marks know their samples. Scenes borrow from results and caches; what
+ * a view makes for one scene goes in its arena. */
 #ifndef UI_PLOT_SCENE_H
 #define UI_PLOT_SCENE_H
 
@@ -111,6 +111,7 @@ typedef enum {
     UI_CELLS, /* a heatmap with a band for each series */
     UI_TREE,
     UI_HISTOGRAM,
+    UI_ITEMS,
 } ui_mark_kind;
 
 /* Dimmed samples are faint marks behind the rest, which cannot be pointed at. */
@@ -133,6 +134,22 @@ static inline ui_visibility ui_visibility_of(const uint8_t *visibility, size_t k
     return visibility ? (ui_visibility)visibility[key] : UI_SHOWN;
 }
 
+/* The user's place among things that are not samples, such as pairs. */
+typedef struct {
+    size_t current;      /* counted from 1; 0 for none */
+    const bool *marked;  /* may be NULL */
+    const char *command; /* a click runs it with the number of the item; may be NULL */
+} ui_choice;
+
+/* Points that are not samples. Where they meet, a marked one wins, and then the first. */
+typedef struct {
+    size_t n, stride;
+    const double *x, *y;
+    const int32_t *levels; /* entries of `keys`; NULL for a faint background */
+    const ui_key *keys;
+    ui_choice choice;
+} ui_items;
+
 /* Stands in for the legend where colours are steps of a scale. */
 typedef struct {
     const char *title; /* NULL if there is none */
@@ -149,6 +166,7 @@ typedef struct {
     const ui_key *keys;
     const double *numbers; /* if it has these, it is set flush right */
     int decimals;
+    bool wide;  /* the last column, which takes what room is left */
     int sorted; /* 1 if the rows ascend by it, -1 if they descend */
 } ui_table_column;
 
@@ -165,8 +183,10 @@ typedef struct {
     size_t n_columns; /* 0 if the scene is no table */
     const ui_table_column *columns;
     size_t n_rows;
-    const uint32_t *order; /* the rows listed, from the top */
-    size_t current;        /* the column that the user is working with */
+    const uint32_t *order;  /* the rows listed, from the top */
+    size_t current;         /* the column that the user is working with */
+    const ui_choice *items; /* if given, the rows are not samples, and are listed in their order */
+    bool abridged;          /* the view's result has the full table, which is the one exported */
 } ui_table;
 
 typedef struct {
@@ -220,6 +240,7 @@ typedef struct ui_mark {
         ui_columns columns; /* UI_BARS and UI_CELLS */
         ui_dendrogram dendrogram;
         ui_histogram histogram;
+        ui_items items;
     };
 } ui_mark;
 
@@ -247,7 +268,9 @@ typedef struct {
     const bool *selected; /* by row; NULL if nobody is */
     ui_window window;
 
-    const char *absent; /* why there are no panels */
+    const char *absent;  /* why there are no panels */
+    const char *warning; /* a paragraph that the plot must not be read without; may be NULL */
+    double flatness;     /* on paper, the width of scatter panels over their height; 0 for usual */
     ui_line caption;
     ui_sample_axis samples; /* `order` is NULL in a scatter plot */
     size_t n_panels;
@@ -274,6 +297,13 @@ static inline bool ui_scene_selects(const ui_scene *scene, size_t row)
     return scene->selected && scene->selected[row];
 }
 
+static inline bool ui_table_marks(const ui_scene *scene, size_t row)
+{
+    const ui_choice *items = scene->table.items;
+    return items ? items->marked && items->marked[row] : ui_scene_selects(scene, row);
+}
+
+bool ui_panel_has(const ui_panel *panel, ui_mark_kind kind);
 ui_panel *ui_scene_add_panel(ui_scene *scene, double weight); /* NULL without room */
 void ui_panel_add(ui_scene *scene, ui_panel *panel, ui_mark mark);
 /* Text that lives as long as the scene. */

@@ -10,6 +10,7 @@ typedef struct {
     const ui_table *table;
     ui_rect body;
     ui_positions rows;
+    int64_t cursor; /* a row, or -1 */
 } sheet;
 
 static int text_width(const sheet *self, const ui_table_column *column, size_t position)
@@ -24,6 +25,8 @@ static int column_width(const sheet *self, size_t index)
 {
     const ui_table_column *column = &self->table->columns[index];
     const size_t n = self->table->n_rows;
+    if (column->wide)
+        return ui_text_width(self->canvas->grid, column->name);
     int width = ui_text_width(self->canvas->grid, column->name) + (column->sorted != 0);
     for (size_t at = self->rows.first; at < self->rows.end; at++)
         width = ui_max(width, text_width(self, column, at));
@@ -47,7 +50,7 @@ static void draw_column(const sheet *self, size_t index, int x, int width)
 {
     const ui_table_column *column = &self->table->columns[index];
     const ui_scene *scene = self->canvas->scene;
-    const bool current = index == self->table->current;
+    const bool current = index == self->table->current && !self->table->items;
     const ui_style heading = {
         .ink = current ? UI_ACCENT : UI_PLAIN, .bold = true, .reverse = current};
     char name[96];
@@ -69,8 +72,8 @@ static void draw_column(const sheet *self, size_t index, int x, int width)
         ui_style style = ui_ink(!text            ? UI_FAINT
                                 : column->levels ? column->keys[column->levels[row]].color
                                                  : UI_PLAIN);
-        style.bold = ui_scene_selects(scene, row);
-        if ((int32_t)row == scene->cursor)
+        style.bold = ui_table_marks(scene, row);
+        if ((int64_t)row == self->cursor)
             style = (ui_style){.reverse = true, .bold = current};
         draw_text(self, column, cell, text ? text : "·", style);
     }
@@ -99,9 +102,11 @@ static void draw_margin(const sheet *self)
         const size_t row = self->table->order[at];
         const ui_rect line = {self->body.x, self->body.y + (int)(at - self->rows.first),
                               self->body.width, 1};
-        const ui_style style = {.reverse = (int32_t)row == scene->cursor};
+        const ui_style style = {.reverse = (int64_t)row == self->cursor};
         ui_grid_fill(self->canvas->grid, line, ' ', style);
-        if (ui_scene_selects(scene, row))
+        if (self->table->items && self->table->items->command)
+            ui_grid_link(self->canvas->grid, line, "%s %zu", self->table->items->command, row + 1);
+        if (ui_table_marks(scene, row))
             ui_grid_put(
                 self->canvas->grid, line.x, line.y, '*',
                 (ui_style){.ink = style.reverse ? UI_PLAIN : UI_ACCENT, .reverse = style.reverse});
@@ -111,17 +116,21 @@ static void draw_margin(const sheet *self)
 void ui_draw_table(ui_canvas *canvas, ui_rect rect)
 {
     const ui_table *table = &canvas->scene->table;
-    sheet self = {canvas, table, {rect.x, rect.y + 1, rect.width, rect.height - 1}, {0}};
+    sheet self = {canvas,
+                  table,
+                  {rect.x, rect.y + 1, rect.width, rect.height - 1},
+                  {0},
+                  table->items ? (int64_t)table->items->current - 1 : canvas->scene->cursor};
     int *widths = DS_NEW(&canvas->arena, int, table->n_columns);
     if (!widths)
         return;
     for (size_t at = 0; at < table->n_rows; at++)
-        if ((int32_t)table->order[at] == canvas->scene->cursor)
+        if (table->order[at] == self.cursor)
             self.rows.first = at - at % (size_t)self.body.height;
     self.rows.end = ds_min(self.rows.first + (size_t)self.body.height, table->n_rows);
     canvas->hits->area = self.body;
     canvas->hits->listed = self.rows;
-    for (size_t at = 0; at < table->n_rows; at++)
+    for (size_t at = 0; at < table->n_rows && !table->items; at++)
         canvas->hits->spots[table->order[at]] = (ui_spot){
             .placed = true, .x = rect.x, .y = self.body.y + (int)at - (int)self.rows.first};
 
@@ -135,5 +144,5 @@ void ui_draw_table(ui_canvas *canvas, ui_rect rect)
     if (page.end < table->n_columns)
         ui_grid_put(canvas->grid, rect.x + rect.width - 1, rect.y, U'→', ui_ink(UI_ACCENT));
     for (size_t i = page.first; i < page.end; x += widths[i++] + GUTTER)
-        draw_column(&self, i, x, widths[i]);
+        draw_column(&self, i, x, table->columns[i].wide ? rect.x + rect.width - x : widths[i]);
 }

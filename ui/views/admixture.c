@@ -139,6 +139,7 @@ static const ui_command *const commands[] = {
 const ui_view ui_admixture_view = {
     .name = "admixture",
     .title = "Admixture",
+    .brief = "Admix",
     .key = '2',
     .guide = "Each bar divides a sample among K ancestries, for each K in turn. An ancestry keeps "
              "its colour from one K to the next, so the new colour shows what splits off. "

@@ -17,6 +17,7 @@ static void describe(ui_model *model, const ui_state *state, size_t row, ui_line
 const ui_view ui_overview_view = {
     .name = "overview",
     .title = "Overview",
+    .brief = "All",
     .key = '0',
     .guide = "Four answers to one question: how do these samples group? Each fills in as its "
              "analysis finishes, and opens in full with its number.\n\n"

@@ -317,6 +317,7 @@ static const ui_command *const commands[] = {
 const ui_view ui_residuals_view = {
     .name = "residuals",
     .title = "Residuals",
+    .brief = "Resid",
     .key = '4',
     .guide = "Can the bars be read as mixing? A sample's palette is the share of its genome that "
              "it copies from each donor group. If samples were mixtures of K ancestors, their "

@@ -2,6 +2,8 @@
 #include "ui/app.h"
 #include "ui/coloring.h"
 #include "ui/condition.h"
+#include "ui/thresholds.h"
+#include "ui/views/histograms.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,7 +16,8 @@ typedef struct {
 
 static void needs(const ui_state *state, ui_requests *requests)
 {
-    static const char *const names[] = {"call_rate", "status", "PC1", "q1", "cluster", "residual"};
+    static const char *const names[] = {"call_rate", "status", "inbreeding", "family",
+                                        "PC1",       "q1",     "cluster",    "residual"};
     for (size_t i = 0; i < DS_COUNT(names); i++)
         ui_request_variable(requests, state, names[i]);
 }
@@ -143,7 +146,10 @@ static void build(ui_model *model, const ui_state *state, ui_scene *scene)
         if (strcmp(variable.name, state->table.sort) == 0)
             column->sorted = state->table.descending ? -1 : 1;
     }
-    add_caption(model, state, table, &scene->caption);
+    if (state->table.histograms)
+        ui_add_sample_histograms(model, state, scene);
+    if (!scene->n_panels || (!state->for_paper && state->table.listed))
+        add_caption(model, state, table, &scene->caption);
 }
 
 static const char *current_column(const ui_state *state)
@@ -176,20 +182,14 @@ static void describe(ui_model *model, const ui_state *state, size_t row, ui_line
 
 static ds_status move_down(ui_app *app, const char *argument, ds_task *task)
 {
-    static const char *const words[] = {"up",    "down", "page-up", "page-down",
-                                        "first", "last", NULL};
-    const int way = ui_choose_word(argument, words, 0, task);
-    DS_TRY(way < 0 ? DS_EUSAGE : ui_app_draw(app, task));
+    DS_TRY(ui_app_draw(app, task));
     const listing *rows = app->model.scope ? list_rows(&app->model, &app->state) : NULL;
     if (!rows || rows->n == 0)
         return ds_fail(task, DS_EUSAGE, "Nobody is listed");
     const size_t at = place_of(rows, ui_model_row(&app->model, app->state.cursor));
-    const size_t stride = way < 2   ? at < rows->n
-                          : way < 4 ? (size_t)app->hits.area.height
-                                    : rows->n;
-    const size_t from = at < rows->n ? at : 0;
-    const size_t to = way % 2 ? ds_min(from + stride, rows->n - 1) : from - ds_min(stride, from);
-    app->state.cursor = (int32_t)app->model.scope->samples[rows->order[to]];
+    size_t place = at < rows->n ? at + 1 : 0;
+    DS_TRY(ui_choose_place(argument, rows->n, (size_t)app->hits.area.height, &place, task));
+    app->state.cursor = (int32_t)app->model.scope->samples[rows->order[place - 1]];
     return DS_OK;
 }
 
@@ -282,18 +282,30 @@ static ds_status color_pca(ui_app *app, const char *argument, ds_task *task)
     return ui_color_command.run(app, current_column(&app->state), task);
 }
 
+static ds_status show_histograms(ui_app *app, const char *argument, ds_task *task)
+{
+    static const char *const words[] = {"off", "on", NULL};
+    const int on = ui_choose_word(argument, words, app->state.table.histograms, task);
+    app->state.table.histograms = on > 0;
+    return on < 0 ? DS_EUSAGE : DS_OK;
+}
+
+static ds_status move_threshold(ui_app *app, const char *argument, ds_task *task)
+{
+    app->state.table.histograms = true;
+    return ui_move_threshold(app, &ui_sample_call_rate, argument, task);
+}
+
+static bool has_histograms(const ui_app *app)
+{
+    return app->state.table.histograms;
+}
+
 static const ui_command *const commands[] = {
     &(const ui_command){.name = "move",
                         .help = "Move by a row, by a page, or to an end",
                         .hint = "row",
-                        .keys = {{UI_KEY_UP, "up", false},
-                                 {UI_KEY_DOWN, "down", false},
-                                 {'k', "up", true},
-                                 {'j', "down", true},
-                                 {UI_KEY_PAGE_UP, "page-up", true},
-                                 {UI_KEY_PAGE_DOWN, "page-down", true},
-                                 {UI_KEY_HOME, "first", true},
-                                 {UI_KEY_END, "last", true}},
+                        .keys = UI_LIST_KEYS,
                         .run = move_down},
     &(const ui_command){.name = "column",
                         .help = "The previous or next column",
@@ -305,6 +317,19 @@ static const ui_command *const commands[] = {
                         .usage = "VARIABLE",
                         .complete = ui_offer_variables,
                         .run = set_column},
+    &(const ui_command){.name = "histograms",
+                        .help = "Histograms of call rate, heterozygosity and inbreeding",
+                        .hint = "histograms",
+                        .keys = {{.key = 'g'}},
+                        .words = (const char *const[]){"on", "off", NULL},
+                        .run = show_histograms},
+    &(const ui_command){
+        .name = UI_THRESHOLD_COMMAND,
+        .help = "Move the call rate below which samples are projected",
+        .hint = "threshold",
+        .keys = {{'-', "looser", false}, {'+', "stricter", false}, {'=', "auto", true}},
+        .matters = has_histograms,
+        .run = move_threshold},
     &(const ui_command){.name = "sort",
                         .help = "Sort by this column: rising, falling, or as read",
                         .hint = "sort",
@@ -345,7 +370,8 @@ const ui_view ui_samples_view = {
              "condition, such as call_rate < 0.9.\n\n"
              "Sort by call rate, heterozygosity and residual to find the odd ones. A sample with "
              "high heterozygosity may be contaminated or admixed; one with low, inbred or poorly "
-             "covered.\n\n"
+             "covered. Inbreeding F compares it with that of one pooled population, so structure "
+             "raises it too.\n\n"
              "A dot is a missing value, or one that is not computed yet. A star marks a selected "
              "sample.",
     .commands = commands,

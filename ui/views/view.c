@@ -5,7 +5,8 @@
 const ui_view *const ui_views[UI_N_VIEWS] = {
     [UI_OVERVIEW] = &ui_overview_view,   [UI_PCA] = &ui_pca_view,
     [UI_ADMIXTURE] = &ui_admixture_view, [UI_TREE_VIEW] = &ui_tree_view,
-    [UI_RESIDUALS] = &ui_residuals_view, [UI_SAMPLES] = &ui_samples_view,
+    [UI_RESIDUALS] = &ui_residuals_view, [UI_KINSHIP] = &ui_kinship_view,
+    [UI_MARKERS] = &ui_markers_view,     [UI_SAMPLES] = &ui_samples_view,
 };
 
 const char *const ui_grouping_names[] = {"population", "ancestry", "tree", NULL};

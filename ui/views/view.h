@@ -17,6 +17,7 @@ void ui_request(ui_requests *requests, ds_analysis analysis, size_t k);
 
 typedef struct {
     const char *name, *title;
+    const char *brief; /* its tab where room is short; NULL for the title */
     char key;          /* the digit that opens it */
     const char *guide; /* how to read it, in paragraphs */
     ui_commands commands;
@@ -32,7 +33,7 @@ typedef struct {
 } ui_view;
 
 extern const ui_view ui_overview_view, ui_pca_view, ui_admixture_view, ui_tree_view,
-    ui_residuals_view, ui_samples_view;
+    ui_residuals_view, ui_kinship_view, ui_markers_view, ui_samples_view;
 extern const ui_view *const ui_views[UI_N_VIEWS];
 extern const char *const ui_grouping_names[], *const ui_point_styles[], *const ui_pair_words[];
 
