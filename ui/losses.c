@@ -17,8 +17,12 @@ typedef struct {
     loss losses[8];
 } account;
 
-static ui_line spell(const account *self, bool brief)
+/* From the longest. */
+typedef enum { FULL, NO_TOTAL, TERSE } wording;
+
+static ui_line spell(const account *self, wording form)
 {
+    const bool brief = form != FULL;
     const char *gap = brief ? " · out: " : self->lost;
     ui_line line = {0};
     ui_line_strong(&line, UI_ACCENT, "%c ", ui_views[self->view]->key);
@@ -33,7 +37,7 @@ static ui_line spell(const account *self, bool brief)
         if (each->count == 0)
             continue;
         ui_line_add(&line, UI_MUTED, "%s%s %s", gap, ds_count(each->count).text,
-                    each->words[brief]);
+                    each->words[form == TERSE]);
         gap = ", ";
     }
     return line;
@@ -41,9 +45,9 @@ static ui_line spell(const account *self, bool brief)
 
 static int draw_account(ui_app *app, const account *self, ui_rect row)
 {
-    ui_line line = spell(self, false);
-    if (ui_line_width(&app->grid, &line) > row.width)
-        line = spell(self, true);
+    ui_line line = spell(self, FULL);
+    for (wording form = NO_TOTAL; form <= TERSE && ui_line_width(&app->grid, &line) > row.width; form++)
+        line = spell(self, form);
     row.width = ui_grid_line(&app->grid, row.x, row.y, row.width, &line);
     ui_grid_link(&app->grid, row, "view %s", ui_views[self->view]->name);
     return row.width;
@@ -59,11 +63,11 @@ static void draw_markers(ui_app *app, const size_t *n, ui_rect row)
         app->model.scope->data->markers.n,
         pruned ? "used" : "passed",
         " · removed: ",
-        {{n[DS_MARKER_UNCALLED] + n[DS_MARKER_LOW_CALL_RATE], {"poorly called", "gappy"}},
-         {n[DS_MARKER_MONOMORPHIC] + n[DS_MARKER_RARE], {"rare or fixed", "rare"}},
-         {n[DS_MARKER_EXCESS_HETS], {"with too many heterozygotes", "HWE"}},
+        {{n[DS_MARKER_UNCALLED] + n[DS_MARKER_LOW_CALL_RATE], {"poorly called", "low call"}},
+         {n[DS_MARKER_MONOMORPHIC] + n[DS_MARKER_RARE], {"rare", "rare"}},
+         {n[DS_MARKER_EXCESS_HETS], {"too heterozygous", "HWE"}},
          {n[DS_MARKER_SAME_LOCUS], {"on a shared locus", "same locus"}},
-         {n[DS_MARKER_PASSED] - n_left, {"linked to a neighbour", "linked"}}}};
+         {n[DS_MARKER_PASSED] - n_left, {"in LD", "in LD"}}}};
     draw_account(app, &self, row);
 }
 
@@ -92,7 +96,7 @@ static void draw_samples(ui_app *app, ui_rect row)
                           n[DS_NO_CALLS] ? " · not fitted: " : " · projected: ",
                           {{n[DS_NO_CALLS], {"without calls", "empty"}},
                            {n[DS_NOT_REFERENCE], {"outside the reference", "non-reference"}},
-                           {n[DS_LOW_CALL_RATE], {"poorly called", "gappy"}},
+                           {n[DS_LOW_CALL_RATE], {"poorly called", "low call"}},
                            {n[DS_PSEUDO_HAPLOID], {"pseudo-haploid", "haploid"}},
                            {n[DS_OUTLIER], {"outlying", "outlying"}},
                            {n[DS_DUPLICATE], {"duplicated", "duplicated"}},

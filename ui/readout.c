@@ -54,7 +54,7 @@ bool ui_describe_cursor(ui_app *app, ui_line *line)
     ui_model *model = &app->model;
     const int32_t cursor = ui_model_row(model, app->state.cursor);
     const ui_groups *pops = cursor == UI_NO_ROW ? NULL : ui_populations(model);
-    if (!pops)
+    if (!pops || !ui_views[app->state.view]->describe)
         return false;
     const size_t row = (size_t)cursor;
     ui_line_name(line, UI_PLAIN, id_of(model->scope, row));

@@ -19,22 +19,26 @@ static double bars_before(const ui_histogram *bars, const ui_axis *x, double col
     return (x->low + column / width * (x->high - x->low) - bars->from) / bars->step;
 }
 
-/* The bar under the middle of a column or, of several that are centred in it, the tallest.
- * `n_bars` if there is none. */
-static size_t bar_in_column(const ui_histogram *bars, const ui_axis *x, int column, int width)
+/* The bar under the middle of a column, and any others that are centred in it. */
+static ui_positions bars_in_column(const ui_histogram *bars, const ui_axis *x, int column, int width)
 {
-    const double left = bars_before(bars, x, column, width);
+    const double left = bars_before(bars, x, column, width), n = (double)bars->n_bars;
     const double right = bars_before(bars, x, column + 1, width), middle = (left + right) / 2;
     const bool last = floor(middle + right - left) > floor(middle);
-    if (middle < 0 || middle >= (double)bars->n_bars ||
-        (bars->spaced && last && right - left <= 0.5))
-        return bars->n_bars;
-    size_t best = (size_t)middle;
-    for (size_t bar = (size_t)fmax(ceil(left - 0.5), 0);
-         bar < bars->n_bars && (double)bar + 0.5 < right; bar++)
-        if (stack_height(bars, bar, bars->n_series) > stack_height(bars, best, bars->n_series))
-            best = bar;
-    return best;
+    if (bars->spaced && last && right - left <= 0.5)
+        return (ui_positions){0};
+    return (ui_positions){(size_t)ds_clamp(fmin(floor(middle), ceil(left - 0.5)), 0, n),
+                          (size_t)ds_clamp(fmax(floor(middle) + 1, ceil(right - 0.5)), 0, n)};
+}
+
+/* Bars that share a column stand behind each other, so that none of their series is lost. */
+static double top_of_series(const ui_histogram *bars, ui_positions shown, size_t series)
+{
+    double top = 0;
+    for (size_t bar = shown.first; bar < shown.end; bar++)
+        if (bars->heights[bar * bars->n_series + series] > 0)
+            top = fmax(top, stack_height(bars, bar, series + 1));
+    return top;
 }
 
 /* Fills a column from the bottom, over whatever taller series are already there. */
@@ -58,11 +62,12 @@ void ui_draw_histogram(ui_grid *grid, const ui_histogram *bars, const ui_axis *x
                        ui_rect area)
 {
     for (int column = 0; column < area.width; column++) {
-        const size_t bar = bar_in_column(bars, x, column, area.width);
-        for (size_t j = bars->n_series; bar < bars->n_bars && j-- > 0;) {
-            if (!(bars->heights[bar * bars->n_series + j] > 0))
+        const ui_positions shown = bars_in_column(bars, x, column, area.width);
+        for (size_t j = bars->n_series; j-- > 0;) {
+            const double top = top_of_series(bars, shown, j);
+            if (top == 0)
                 continue;
-            const double share = ds_clamp(ui_axis_share(y, stack_height(bars, bar, j + 1)), 0, 1);
+            const double share = ds_clamp(ui_axis_share(y, top), 0, 1);
             /* However few, they show. */
             raise_bar(grid, (ui_rect){area.x + column, area.y, 1, area.height},
                       ui_max((int)lround(share * area.height * EIGHTHS), 1), bars->series[j].color);

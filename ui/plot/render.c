@@ -90,9 +90,9 @@ static ui_rect draw_warning(ui_canvas *canvas, ui_rect rect)
 static void draw_tiles_and_table(ui_canvas *canvas, ui_rect rect)
 {
     const ui_table *table = &canvas->scene->table;
-    const int gap = rect.height >= 26,
-              most = table->items ? (rect.height + 1) / 3 : rect.height / 2 - 2;
-    const int rows = 1 + (int)ds_min(table->n_rows, (size_t)ui_max(most - (table->n_rows > 6), 1));
+    const int gap = rect.height >= 26;
+    const size_t most = (size_t)ui_max(rect.height / (gap || !table->items ? 3 : 4), 1);
+    const int rows = 1 + (int)ds_min(table->n_rows, rect.height >= 14 ? ds_max(most, 5) : most);
     const ui_rect above = {rect.x, rect.y, rect.width, rect.height - rows - gap};
     if (above.height >= 7) {
         ui_draw_tiles(canvas, ui_draw_legend(canvas, above));

@@ -8,12 +8,18 @@
 static const ui_key fates[UI_N_FATES] = {
     {"removed", UI_WARNING, 0}, {"removed elsewhere", UI_MUTED, 0}, {"kept", UI_ACCENT, 0}};
 
+static double bin_width(const ui_distribution *self)
+{
+    return fmax(self->step, (self->high - self->low) / UI_BINS);
+}
+
 void ui_distribution_add(ui_distribution *self, double value, ui_fate fate)
 {
     /* A value on the edge of a bin belongs above it, even if it was rounded to a float. */
-    const double bin = (value - self->low) / (self->high - self->low) * UI_BINS + 1e-3;
+    const double bin = (value - self->low) / bin_width(self) + 1e-3;
+    const double last = ceil((self->high - self->low) / bin_width(self) - 1e-3) - 1;
     if (!isnan(bin))
-        self->counts[(size_t)ds_clamp(bin, 0, UI_BINS - 1)][fate]++;
+        self->counts[(size_t)ds_clamp(bin, 0, last)][fate]++;
 }
 
 double ui_call_rate_floor(double least, double threshold)
@@ -49,7 +55,7 @@ ui_panel *ui_add_histogram(ui_scene *scene, const ui_state *state, const ui_dist
                      (ui_mark){.kind = UI_RULE,
                                .rule = {true, ds_clamp(form.threshold, values->low, values->high),
                                         form.threshold_name, UI_WARNING}});
-    const ui_histogram bars = {values->low, span / UI_BINS,    UI_BINS,
+    const ui_histogram bars = {values->low, bin_width(values),    UI_BINS,
                                UI_N_FATES,  values->counts[0], .series = fates};
     ui_panel_add(scene, panel, (ui_mark){.kind = UI_HISTOGRAM, .histogram = bars});
     return panel;

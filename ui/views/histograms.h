@@ -12,6 +12,7 @@ typedef enum { UI_REMOVED_HERE, UI_REMOVED_ELSEWHERE, UI_KEPT, UI_N_FATES } ui_f
 /* Start with `low` and `high`. Values beyond them count in the bin at that end. */
 typedef struct {
     double low, high;
+    double step; /* the width of a bin, if they are to reach beyond `high`; otherwise 0 */
     double counts[UI_BINS][UI_N_FATES];
 } ui_distribution;
 

@@ -58,10 +58,15 @@ static cells start_table(const source *from, const heading *headings, size_t n_c
 
 static void name_keys(ui_key *keys)
 {
-    static const size_t members[] = {7, 0, 1, 3, 2, 4, 6, 5};
-    for (size_t i = 0; i <= UI_UNSURE; i++)
-        keys[i] = (ui_key){i < UI_UNSURE ? ds_relation_name((ds_relation)i) : "uncertain",
-                           ui_color_of(UI_POPULATION, members[i]), 0};
+    static const struct {
+        const char *name;
+        size_t color;
+    } all[] = {[DS_SAME] = {"duplicate", 7}, [DS_PARENT_CHILD] = {"parent-child", 0},
+               [DS_SIBLINGS] = {"siblings", 1}, [DS_FIRST_DEGREE] = {"1st degree", 5},
+               [DS_SECOND_DEGREE] = {"2nd degree", 2}, [DS_THIRD_DEGREE] = {"3rd degree", 4},
+               [DS_UNRELATED] = {"unrelated", 3}, [UI_UNSURE] = {"uncertain", 6}};
+    for (size_t i = 0; i < DS_COUNT(all); i++)
+        keys[i] = (ui_key){all[i].name, ui_color_of(UI_POPULATION, all[i].color), 0};
     keys[UI_RANDOM_PAIR] = (ui_key){"random pairs", UI_FAINT, 0};
 }
 

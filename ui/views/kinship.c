@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Samples of different populations can lie far below this, and would squeeze the rest. */
-static const double LOWEST_SHOWN = -0.2;
+static const double LOWEST_SHOWN = -0.1;
 
 static void needs(const ui_state *state, ui_requests *requests)
 {

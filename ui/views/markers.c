@@ -45,6 +45,15 @@ static double signed_surprise(double p, double heterozygosity, double frequency)
     return copysign(log10(p), 2 * frequency * (1 - frequency) - heterozygosity);
 }
 
+/* Frequencies are whole numbers of alleles, so bins of another width would draw a comb. */
+static double frequency_step(const ds_qc *qc, const ds_roles *roles)
+{
+    double n_alleles = 0;
+    for (size_t row = 0; row < qc->n_samples; row++)
+        n_alleles += roles->role[row] == DS_FITTED ? qc->ploidy[row] : 0;
+    return n_alleles > 0 ? ceil(0.5 * n_alleles / UI_BINS) / n_alleles : 0;
+}
+
 static const ui_distribution *distributions(ui_model *model, double least_call_rate)
 {
     const ds_result *result = ui_model_result(model, DS_HARDY, 0);
@@ -58,12 +67,14 @@ static const ui_distribution *distributions(ui_model *model, double least_call_r
         return cache->value;
     const ds_qc qc = ds_qc_of(result);
     const ds_hardy hardy = ds_hardy_of(result);
+    const ds_roles roles = ds_roles_of(result);
     double least = 1;
     for (size_t j = 0; j < qc.n_markers; j++)
         least = fmin(least, qc.marker_call_rate[j]);
     all[CALL_RATE].low = ui_call_rate_floor(least, least_call_rate);
     all[CALL_RATE].high = 1;
     all[FREQUENCY].high = 0.5;
+    all[FREQUENCY].step = frequency_step(&qc, &roles);
     all[HARDY].low = MOST_EXCESS;
     all[HARDY].high = MOST_DEFICIT;
     for (size_t j = 0; j < qc.n_markers; j++) {
@@ -93,7 +104,7 @@ static bool is_empty(const ui_distribution *values)
 static void add_histograms(ui_model *model, const ui_state *state, ui_scene *scene)
 {
     static const char *const titles[] = {"Call rate", "Minor allele frequency",
-                                         "← excess hets  deficit →"};
+                                         "HWE ← excess  deficit →"};
     const ui_distribution *all =
         distributions(model, ui_threshold_value(&ui_marker_call_rate, model, state));
     for (step each = 0; all && each < (step)N_HISTOGRAMS; each++) {
@@ -210,16 +221,6 @@ static void build(ui_model *model, const ui_state *state, ui_scene *scene)
                 ui_samples(ds_roles_of(result).n_fitted).text);
 }
 
-static void describe(ui_model *model, const ui_state *state, size_t row, ui_line *line)
-{
-    (void)state;
-    const ds_result *qc = ui_model_result(model, DS_QC, 0);
-    if (!qc)
-        return;
-    ui_line_break(line);
-    ui_line_add(line, UI_MUTED, "called at %.1f%% of markers", 100 * ds_qc_of(qc).call_rate[row]);
-}
-
 static ds_status choose_step(ui_app *app, const char *argument, ds_task *task)
 {
     size_t place = app->state.marker_step + 1;
@@ -292,5 +293,4 @@ const ui_view ui_markers_view = {
     .commands = commands,
     .needs = needs,
     .build = build,
-    .describe = describe,
 };

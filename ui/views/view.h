@@ -25,7 +25,7 @@ typedef struct {
     void (*needs)(const ui_state *state, ui_requests *requests);
     /* Adds panels, or sets `scene->absent`. The scene's scope, roles and cursor are already set. */
     void (*build)(ui_model *model, const ui_state *state, ui_scene *scene);
-    /* Adds what the view knows of the sample at the cursor. */
+    /* Adds what the view knows of the sample at the cursor. NULL if it shows no samples. */
     void (*describe)(ui_model *model, const ui_state *state, size_t row, ui_line *line);
     /* Instead of `build`: other views to tile. The cursor moves in the first. */
     size_t n_parts;
