@@ -46,7 +46,8 @@ static ui_line spell(const account *self, wording form)
 static int draw_account(ui_app *app, const account *self, ui_rect row)
 {
     ui_line line = spell(self, FULL);
-    for (wording form = NO_TOTAL; form <= TERSE && ui_line_width(&app->grid, &line) > row.width; form++)
+    for (wording form = NO_TOTAL; form <= TERSE && ui_line_width(&app->grid, &line) > row.width;
+         form++)
         line = spell(self, form);
     row.width = ui_grid_line(&app->grid, row.x, row.y, row.width, &line);
     ui_grid_link(&app->grid, row, "view %s", ui_views[self->view]->name);

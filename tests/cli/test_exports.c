@@ -49,7 +49,8 @@ TEST(every_view_is_a_well_formed_figure)
             "");
         const char *svg = contents("view.svg");
         assert_well_formed(svg);
-        ASSERT_HAS(svg, ">a&#38;b&#39;s</text>");
+        if (view != UI_KINSHIP && view != UI_MARKERS) /* which name no population */
+            ASSERT_HAS(svg, ">a&#38;b&#39;s</text>");
         ck_assert_ptr_null(strstr(svg, "<script"));
     }
     ASSERT_ENDS(ON_COHORT("plot", "overview", "--figure-size", "50x50mm", "-o", AT("small.pdf")), 0,

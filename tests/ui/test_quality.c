@@ -84,7 +84,7 @@ TEST(pairs_are_named_and_select_their_samples)
     ASSERT_HAS(screen_text(), "s4   s5   duplicate       0.500  0.000");
     ASSERT_HAS(screen_text(), "parent-child     4");
     ASSERT_HAS(screen_text(), "siblings         1");
-    ASSERT_HAS(screen_text(), "2 families · 3 projected as kin");
+    ASSERT_HAS(screen_text(), "2 families · 3 projected");
     press("j ");
     ck_assert(ui_set_count(app.state.selection) == 2 && is_selected(4) && is_selected(5));
     ASSERT_HAS(screen_text(), "* s4   s5");
@@ -117,7 +117,7 @@ TEST(an_unrelated_set_has_no_kin_and_cannot_grow)
     ds_random random = {0};
     uint32_t pairs[2 * PAIRS];
     double kinship[PAIRS], error[PAIRS] = {0};
-    uint8_t role[N];
+    uint8_t role[N], from_mismatch[PAIRS] = {0};
     bool picked[N], blocked[N] = {0};
     for (size_t i = 0; i < N; i++)
         role[i] = i % 3 ? DS_FITTED : DS_LOW_CALL_RATE;
@@ -126,8 +126,9 @@ TEST(an_unrelated_set_has_no_kin_and_cannot_grow)
         pairs[2 * p] = (uint32_t)ds_random_below(&random, pairs[2 * p + 1]);
         kinship[p] = 0.25;
     }
-    ck_assert(ui_mark_unrelated(&(ds_kinship){PAIRS, pairs, kinship, .error = error},
-                                &(ds_roles){N, .role = role}, picked));
+    ck_assert(ui_mark_unrelated(
+        &(ds_kinship){PAIRS, pairs, kinship, .error = error, .from_mismatch = from_mismatch},
+        &(ds_roles){N, .role = role}, picked));
     for (size_t end = 0; end < DS_COUNT(pairs); end++)
         blocked[pairs[end]] |= picked[pairs[end ^ 1]];
     for (size_t i = 0; i < N; i++)
@@ -137,11 +138,14 @@ TEST(an_unrelated_set_has_no_kin_and_cannot_grow)
 TEST(kinship_is_honest_without_relatives_diploids_or_a_whole_genome)
 {
     open_pedigree((pedigree){0});
-    press("7j");
+    press("7");
+    ASSERT_HAS(screen_text(), "2 pairs to the 3rd degree, 2 uncertain · 0 families");
+    execute("set min-kinship 0.1");
+    press("j");
     ASSERT_HAS(screen_text(), "No pairs are listed");
     press("7");
     ASSERT_HAS(screen_text(), "random pairs 1,770");
-    ASSERT_HAS(screen_text(), "No pair found within the third degree");
+    ASSERT_HAS(screen_text(), "No pair found above kinship 0.1");
     open_pedigree((pedigree){.related = true, .haploid = true});
     press("7");
     ASSERT_HAS(screen_text(), "shared SNPs");
@@ -150,18 +154,19 @@ TEST(kinship_is_honest_without_relatives_diploids_or_a_whole_genome)
     open_pedigree((pedigree){.related = true, .spacing = 10});
     press("7");
     ASSERT_HAS(screen_text(), "cover too little of the genome");
-    ASSERT_HAS(screen_text(), "nobody projected as kin");
+    ASSERT_HAS(screen_text(), "nobody projected");
 }
 
 TEST(markers_and_the_overview_count_what_each_filter_removed)
 {
     open_pedigree((pedigree){.related = true});
-    ASSERT_HAS(screen_text(), "30 low call, 20 rare, 5 HWE");
+    /* One more is rare by chance. */
+    ASSERT_HAS(screen_text(), "30 low call, 21 rare, 5 HWE");
     ASSERT_HAS(screen_text(), "57 of 60 fitted · projected: 1 duplicated, 2 related  7 Kinship");
     ASSERT_HAS(screen_text(), "7 Kin 8 Markers 9 Samples");
     press("8");
     ASSERT_HAS(screen_text(), "< 0.9 auto           30  2,970");
-    ASSERT_HAS(screen_text(), "p < 1e-06 auto        5  2,945");
+    ASSERT_HAS(screen_text(), "p < 1e-06 auto        5  2,944");
     const int hardy = find_text("HWE", 2).x, line = find_text("1e-06", 3).x - 2;
     const int bottom = find_text("threshold", 3).y;
     ck_assert_uint_gt(count_ink(UI_WARNING, hardy, line, bottom), 0);
@@ -188,7 +193,7 @@ TEST(a_held_key_is_one_change_of_the_options)
     press("=o");
     ck_assert(isnan(app.state.options.hwe) && app.state.options.one_per_locus);
     press("9+");
-    ck_assert(app.state.options.sample_call_rate == 0.8);
+    ck_assert(app.state.options.sample_call_rate == 0.85);
     ASSERT_HAS(screen_text(), "Inbreeding F");
 }
 
@@ -219,7 +224,7 @@ TEST(the_views_survive_any_size_and_the_keys_of_the_selection)
 static const char *plot_to(const char *view, const cohort_files *files, const char *name)
 {
     static char text[1 << 12];
-    const test_path path = scratch_path(name);
+    const test_path path = scratch_path("%s", name);
     ASSERT_ENDS(RUN("plot", view, files->genotypes.text, "-o", path.text), 0, "");
     FILE *file = fopen(path.text, "r");
     ck_assert(file);

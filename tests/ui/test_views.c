@@ -26,7 +26,7 @@ TEST(the_overview_has_a_header_tabs_four_views_and_keys)
 {
     open_cohort(N, four_labels, 4);
     ASSERT_HAS(screen_text(), "cohort.vcf  61 samples · 500 markers");
-    ASSERT_HAS(screen_text(), "0 Overview  1 PCA  2 Admixture  3 Tree  4 Residuals");
+    ASSERT_HAS(screen_text(), "0 Overview 1 PCA 2 Admix 3 Tree 4 Resid 7 Kin 8 Markers 9 Samples");
     ck_assert_int_eq(find_text("1 PCA", 2).y, find_text("2 Admixture", 2).y);
     ck_assert_int_eq(find_text("3 Tree", 2).y, find_text("4 Residuals", 2).y);
     ck_assert_int_eq(find_text("q quit", 0).y, 23);
@@ -222,7 +222,7 @@ TEST(a_failed_command_explains_and_changes_nothing)
     open_cohort(N, four_labels, 4);
     press("2");
     static const char *const lines[] = {"k 9",          "k 3x",          "order size",
-                                        "view kinship", "sample nobody", "fly"};
+                                        "view kindred", "sample nobody", "fly"};
     for (size_t i = 0; i < DS_COUNT(lines); i++) {
         ck_assert_int_eq(ui_execute(&app, lines[i]), DS_EUSAGE);
         ck_assert(app.message[0] && app.state.k == 3 && app.state.view == UI_ADMIXTURE &&

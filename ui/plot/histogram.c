@@ -20,7 +20,8 @@ static double bars_before(const ui_histogram *bars, const ui_axis *x, double col
 }
 
 /* The bar under the middle of a column, and any others that are centred in it. */
-static ui_positions bars_in_column(const ui_histogram *bars, const ui_axis *x, int column, int width)
+static ui_positions bars_in_column(const ui_histogram *bars, const ui_axis *x, int column,
+                                   int width)
 {
     const double left = bars_before(bars, x, column, width), n = (double)bars->n_bars;
     const double right = bars_before(bars, x, column + 1, width), middle = (left + right) / 2;

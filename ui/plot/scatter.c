@@ -417,9 +417,9 @@ void ui_draw_scatter(ui_canvas *canvas, const ui_panel *panel, ui_rect rect)
         return;
 
     const bool chosen = panel->current && ui_panel_has(panel, UI_HISTOGRAM);
-    const int title = ui_grid_text(
-        canvas->grid, rect.x, rect.y, rect.width, self.y.title,
-        (ui_style){.ink = chosen ? UI_ACCENT : UI_PLAIN, .bold = chosen});
+    const int title =
+        ui_grid_text(canvas->grid, rect.x, rect.y, rect.width, self.y.title,
+                     (ui_style){.ink = chosen ? UI_ACCENT : UI_PLAIN, .bold = chosen});
     ui_draw_heading(canvas, panel,
                     (ui_rect){rect.x + title + 2, rect.y, rect.width - title - 2, 1});
     if (ticked)

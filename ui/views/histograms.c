@@ -55,7 +55,7 @@ ui_panel *ui_add_histogram(ui_scene *scene, const ui_state *state, const ui_dist
                      (ui_mark){.kind = UI_RULE,
                                .rule = {true, ds_clamp(form.threshold, values->low, values->high),
                                         form.threshold_name, UI_WARNING}});
-    const ui_histogram bars = {values->low, bin_width(values),    UI_BINS,
+    const ui_histogram bars = {values->low, bin_width(values), UI_BINS,
                                UI_N_FATES,  values->counts[0], .series = fates};
     ui_panel_add(scene, panel, (ui_mark){.kind = UI_HISTOGRAM, .histogram = bars});
     return panel;

@@ -61,10 +61,10 @@ static void name_keys(ui_key *keys)
     static const struct {
         const char *name;
         size_t color;
-    } all[] = {[DS_SAME] = {"duplicate", 7}, [DS_PARENT_CHILD] = {"parent-child", 0},
-               [DS_SIBLINGS] = {"siblings", 1}, [DS_FIRST_DEGREE] = {"1st degree", 5},
+    } all[] = {[DS_SAME] = {"duplicate", 7},           [DS_PARENT_CHILD] = {"parent-child", 0},
+               [DS_SIBLINGS] = {"siblings", 1},        [DS_FIRST_DEGREE] = {"1st degree", 5},
                [DS_SECOND_DEGREE] = {"2nd degree", 2}, [DS_THIRD_DEGREE] = {"3rd degree", 4},
-               [DS_UNRELATED] = {"unrelated", 3}, [UI_UNSURE] = {"uncertain", 6}};
+               [DS_UNRELATED] = {"unrelated", 3},      [UI_UNSURE] = {"uncertain", 6}};
     for (size_t i = 0; i < DS_COUNT(all); i++)
         keys[i] = (ui_key){all[i].name, ui_color_of(UI_POPULATION, all[i].color), 0};
     keys[UI_RANDOM_PAIR] = (ui_key){"random pairs", UI_FAINT, 0};

@@ -160,15 +160,17 @@ static void add_caption(ui_model *model, const ui_kin_lists *lists, ui_line *lin
     else
         ui_line_add(line, UI_MUTED, "%s pair%s", ds_count(n).text, n == 1 ? "" : "s");
     if (isnan(least))
-        ui_line_add(line, UI_MUTED, " within the third degree");
+        ui_line_add(line, UI_MUTED, " to the 3rd degree");
     else
         ui_line_add(line, UI_MUTED, " above kinship %g", least);
     if (n == 0)
         return;
+    if (lists->keys[UI_UNSURE].count)
+        ui_line_add(line, UI_MUTED, ", %s uncertain", ds_count(lists->keys[UI_UNSURE].count).text);
     ui_line_add(line, UI_MUTED, " · %s famil%s", ds_count(n_families).text,
                 n_families == 1 ? "y" : "ies");
     if (ui_model_result(model, DS_PANEL, 0))
-        ui_line_add(line, UI_MUTED, " · %s projected as kin",
+        ui_line_add(line, UI_MUTED, " · %s projected",
                     count_projected(model) ? ds_count(count_projected(model)).text : "nobody");
 }
 
