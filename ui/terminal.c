@@ -194,6 +194,11 @@ ds_status ui_terminal_open(const ui_display *display, ds_task *task)
 {
     const char *term = getenv("TERM");
     terminal.stderr_copy = -1;
+    if (isatty(STDOUT_FILENO) && !isatty(STDIN_FILENO))
+        return ds_fail(
+            task, DS_EUSAGE,
+            "the explorer takes its keys from standard input, which is not the terminal. "
+            "To explore a command's output, write: demescope <(COMMAND)");
     if (!isatty(STDOUT_FILENO) || tcgetattr(STDIN_FILENO, &terminal.shell_mode) != 0 ||
         (term && strcmp(term, "dumb") == 0))
         return ds_fail(

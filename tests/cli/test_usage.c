@@ -104,3 +104,15 @@ TEST(plot_prints_on_standard_output_and_the_explorer_needs_a_terminal)
         "Broken pipe");
     ASSERT_ENDS(RUN(SAMPLE_DATA), 2, "terminal");
 }
+
+static void print_to_a_terminal(void)
+{
+    const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+    dup2(terminal, STDOUT_FILENO);
+}
+
+TEST(piping_into_the_explorer_says_what_to_do)
+{
+    ASSERT_ENDS(RUN_WITH((program_setup){.prepare = print_to_a_terminal}, "/dev/stdin"), 2,
+                "demescope <(COMMAND)");
+}

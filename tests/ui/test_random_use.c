@@ -144,7 +144,7 @@ TEST(random_use_of_a_few_unlabelled_samples)
 
 TEST(random_use_with_odd_names)
 {
-    static const char *const labels[] = {"漢字の集団", "e\u0301\u202e%n", "\033[2J", "=1+1",
+    static const char *const labels[] = {"漢字の集団", "e\u0301\u202e%n\u202c", "\033[2J", "=1+1",
                                          "A name that goes on for longer than any legend has room"};
     open_cohort(30, labels, DS_COUNT(labels));
     play(2);
