@@ -76,7 +76,11 @@ void cli_print_help(cli_verb verb, FILE *out)
     if (whole || verb == CLI_PLOT) {
         ds_text views = {0};
         cli_list_names(ui_view_name, &views);
-        fprintf(out, "VIEW is %s.\n", ds_text_string(&views));
+        /* The list takes two lines. */
+        const char *list = ds_text_string(&views),
+                   *space = memrchr(list, ' ', ds_min(views.length, 70));
+        const int first = space ? (int)(space - list) : 0;
+        fprintf(out, "VIEW is %.*s\n %s.\n", first, list, list + first);
         ds_text_free(&views);
     }
     print_options(whole ? ~0U : 1U << verb, out);

@@ -71,7 +71,8 @@ static bool want(ui_app *app, const ds_scope *scope)
         ui_views[state->panes[!state->focus]]->needs(state, &requests);
     const size_t n_visible = requests.n;
     for (size_t view = 0; view < UI_N_VIEWS && all; view++)
-        ui_views[view]->needs(state, &requests);
+        if (!ui_views[view]->under)
+            ui_views[view]->needs(state, &requests);
     for (size_t k = state->options.k.low; k <= state->options.k.high && all; k++)
         ui_request(&requests, DS_BADMIXTURE, k);
 
@@ -128,6 +129,8 @@ ds_status ui_app_update(ui_app *app, ds_task *task)
             return DS_OK;
         suit(app, data, &app->fresh);
         suit(app, data, &app->state);
+        if (!ui_start_reference(app, data))
+            return ds_no_memory(task, "the reference");
         if (app->remembers)
             ui_saved_open(app, data, !app->script.path);
     }
@@ -143,6 +146,7 @@ ds_status ui_app_update(ui_app *app, ds_task *task)
     app->model.groups = app->state.groups;
     ds_text_clear(&app->notes);
     ds_text_printf(&app->notes, "%s", ui_saved_notes(app->saved));
+    ui_model_findings(&app->model, &app->notes);
     ui_model_notes(&app->model, &app->notes);
     return DS_OK;
 }

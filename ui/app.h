@@ -56,6 +56,10 @@ DS_MUST_CHECK ds_status ui_app_open(ui_app *app, const ds_source *source,
                                     ds_task *task);
 void ui_app_close(ui_app *app);
 
+/* reference.c. The states start with that of --reference. Returns false without memory. */
+DS_MUST_CHECK bool ui_start_reference(ui_app *app, const ds_dataset *data);
+extern const ui_command ui_reference_command;
+
 /* What the explorer would start with, for drawing a scope without an app. */
 ui_state ui_first_state(const ds_scope *scope);
 

@@ -28,12 +28,19 @@ typedef struct {
 typedef enum { TITLED, BRIEF, NUMBERED } tab_form;
 enum { NOTES_ROOM = 12 };
 
+static bool is_current(const ui_app *app, size_t view)
+{
+    return view == app->state.view || ui_views[view] == ui_views[app->state.view]->under;
+}
+
 static tab tab_in_form(const ui_app *app, ui_view_id id, tab_form form)
 {
-    const ui_view *view = ui_views[id];
-    const bool follows_current = id == app->state.view + 1;
-    tab label;
-    if (form == TITLED || id == app->state.view)
+    const ui_view *view = ui_views[is_current(app, id) ? app->state.view : id];
+    const bool follows_current = id > 0 && is_current(app, id - 1);
+    tab label = {""};
+    if (ui_views[id]->under)
+        return label;
+    if (form == TITLED || is_current(app, id))
         snprintf(label.text, sizeof label.text, " %c %s ", view->key, view->title);
     else if (form == BRIEF)
         snprintf(label.text, sizeof label.text, "%s%c %s", follows_current ? "" : " ", view->key,
@@ -68,7 +75,7 @@ void ui_draw_tabs(ui_app *app, int y)
 {
     int x = 0;
     for (ui_view_id view = 0; view < UI_N_VIEWS; view++) {
-        const bool current = view == app->state.view;
+        const bool current = is_current(app, view);
         const ui_style style = {
             .ink = current ? UI_ACCENT : UI_MUTED, .bold = current, .reverse = current};
         x += ui_grid_text(&app->grid, x, y, app->width - x, tab_of(app, view).text, style);
@@ -145,7 +152,9 @@ void ui_draw_footer(ui_app *app, int y)
     }
     add_hints(app, ui_global_commands, CONSTANT, app->width, &right);
     const int room = app->width - 4 - draw_right(app, y, &right);
-    const bool modal = app->state.page != UI_PLOT_PAGE || lists[0] == ui_box_commands;
+    const ui_view *view = ui_views[app->state.view];
+    const bool modal = app->state.page != UI_PLOT_PAGE || lists[0] == ui_box_commands ||
+                       (app->model.scope && view->under && !view->describe);
     const size_t n_lists = modal ? 1 : app->model.scope ? UI_N_COMMAND_LISTS : 0;
     for (hint_kind kind = PRESSING; kind <= ORDINARY; kind++)
         for (size_t i = 0; i < n_lists; i++)

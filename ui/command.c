@@ -252,7 +252,14 @@ ds_status ui_choose_view(const char *argument, ui_view_id *view, ds_task *task)
     const char *names[UI_N_VIEWS + 1] = {0};
     for (size_t i = 0; i < UI_N_VIEWS; i++)
         names[i] = ui_views[i]->name;
-    const int chosen = ui_choose_word(argument, names, (int)*view, task);
+    /* Stepping goes from tab to tab. */
+    const bool steps = ui_step_of(argument) != 0;
+    int chosen = (int)*view;
+    for (int i = 0; i < UI_N_VIEWS; i++)
+        chosen = ui_views[i] == ui_views[*view]->under ? i : chosen;
+    do
+        chosen = ui_choose_word(argument, names, chosen, task);
+    while (steps && chosen >= 0 && ui_views[chosen]->under);
     *view = chosen < 0 ? *view : (ui_view_id)chosen;
     return chosen < 0 ? DS_EUSAGE : DS_OK;
 }

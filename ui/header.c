@@ -78,6 +78,9 @@ static ui_line count_samples(const ui_app *app, bool roomy)
                           : ds_count(scope->data->samples.n).text);
     else if (scope)
         ui_line_add(&line, UI_MUTED, "  %s", ui_samples(scope->n_samples).text);
+    if (scope && scope->is_reference)
+        ui_line_add(&line, UI_ACCENT, roomy ? " · reference of %s" : " · ref %s",
+                    ds_count(ui_model_reference_size(&app->model)).text);
     return line;
 }
 
@@ -98,7 +101,7 @@ void ui_draw_header(ui_app *app, int y)
     ui_grid_line(grid, app->width - 1 - busy, y, busy, &activity);
 
     const int crumbs = crumbs_width(app, ui_drill_depth(app->state.drill) + 1, app->width);
-    const int needed = app->state.drill || badge ? crumbs : 0;
+    const int needed = app->state.drill || app->state.reference || badge ? crumbs : 0;
     ui_line fuller = counts;
     if (data && !ds_has_genotypes(data))
         ui_line_add(&fuller, UI_MUTED, " · no genotypes");

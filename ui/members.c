@@ -36,6 +36,7 @@ const ui_member ui_members[] = {
     {MEMBER("options", options), .kind = UI_OPTIONS, .is_step = true},
     {MEMBER("groups", groups), .kind = UI_GROUPS, .is_step = true},
     {MEMBER("drill", drill), .kind = UI_DRILL, .is_step = true},
+    {MEMBER("reference", reference), .kind = UI_SET, .is_step = true},
     {MEMBER("selection", selection), .kind = UI_SET, .is_step = true},
     {MEMBER("hidden", hidden), .kind = UI_SET, .is_step = true},
     {MEMBER("isolated", isolated), .kind = UI_SET, .is_step = true},

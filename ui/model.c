@@ -1,6 +1,8 @@
 #include "ui/model.h"
 
 #include "core/ancestry/ancestry.h"
+#include "core/findings/findings.h"
+#include "core/qc/qc.h"
 
 #include <string.h>
 
@@ -89,6 +91,30 @@ int32_t ui_model_row(const ui_model *model, int32_t sample)
         *(model->scope->samples[middle] <= (uint32_t)sample ? &low : &high) = middle;
     }
     return high > 0 && model->scope->samples[low] == (uint32_t)sample ? (int32_t)low : UI_NO_ROW;
+}
+
+bool ui_model_is_sparse(const ui_model *model)
+{
+    const ds_result *qc = ui_model_result(model, DS_QC, 0);
+    return qc && ds_qc_of(qc).is_sparse;
+}
+
+size_t ui_model_reference_size(const ui_model *model)
+{
+    const ds_scope *scope = model->scope;
+    size_t n = 0;
+    for (size_t row = 0; scope && scope->is_reference && row < scope->n_samples; row++)
+        n += scope->is_reference[row];
+    return n;
+}
+
+void ui_model_findings(const ui_model *model, ds_text *out)
+{
+    const ds_result *findings = ui_model_result(model, DS_FINDINGS, 0);
+    for (size_t i = 0; findings && i < ds_findings_count(findings); i++) {
+        ds_text_append_plain(out, ds_finding_at(findings, i).message);
+        ds_text_append(out, "\n", 1);
+    }
 }
 
 static void add_new_lines(ds_text *out, const char *lines)

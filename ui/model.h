@@ -30,6 +30,7 @@ typedef enum {
     UI_CACHE_COLOR_STEPS,
     UI_CACHE_ORDER_STEPS,
     UI_CACHE_VARIABLE_AXIS,
+    UI_CACHE_LOADINGS,
     UI_CACHE_LISTING,
     UI_CACHE_NEIGHBOURS,
     UI_CACHE_SELECTED,
@@ -73,6 +74,11 @@ bool ui_model_imported(const ui_model *model, ds_analysis analysis, size_t k);
 ds_roles ui_model_roles(const ui_model *model);              /* `role` is NULL while unknown */
 int32_t ui_model_row(const ui_model *model, int32_t sample); /* UI_NO_ROW if not in the scope */
 
+/* Whether structure comes from mismatch rates, for want of allele frequencies. */
+bool ui_model_is_sparse(const ui_model *model);
+size_t ui_model_reference_size(const ui_model *model); /* 0 if the scope has none */
+
+void ui_model_findings(const ui_model *model, ds_text *out); /* appends a line each */
 /* Appends the notes of loading and of every result, a line each and each once. */
 void ui_model_notes(const ui_model *model, ds_text *out);
 

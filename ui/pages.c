@@ -87,7 +87,8 @@ static int write_recipe(page *self, ui_app *app)
         write_at(self, 0, "Run it in the folder where the explorer was started.", ui_ink(UI_MUTED));
     if (known && app->subset_path.length)
         self->row += write_at(
-            self, 0, "Keep the subset file with it: that holds the drill-down and the groups.",
+            self, 0,
+            "Keep the subset file with it: that holds the drill-down, groups and reference.",
             ui_ink(UI_MUTED));
     if (app->state.runs[app->state.k])
         self->row += write_at(self, 0, "It writes the best run at each K, not the one shown.",

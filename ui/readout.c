@@ -62,7 +62,8 @@ bool ui_describe_cursor(ui_app *app, ui_line *line)
         ui_line_add(line, UI_PLAIN, " ");
         ui_line_name(line, pops->keys[pops->levels[row]].color, pops->keys[pops->levels[row]].name);
     }
-    describe_role(model, row, line);
+    if (app->state.view != UI_MDS)
+        describe_role(model, row, line);
     ui_views[app->state.view]->describe(model, &app->state, row, line);
     if (ui_hits_shows(&app->hits, cursor))
         describe_company(&app->hits, pops, row, line);

@@ -123,6 +123,8 @@ bool ui_write_recipe(ui_app *app, int width, ds_text *out)
     shell_line line = {&app->grid, out, width, 0};
     put(&line, "demescope run");
     put_source(&line, app->source);
+    if (!ds_scope_has_own_reference(scope))
+        put_path(&line, "--reference", app->source->reference);
     put_path(&line, "--subset", app->subset_path.length ? app->subset_path.bytes : NULL);
     put_changed_options(&line, scope);
     put_path(&line, "-o", "results");

@@ -226,12 +226,16 @@ static bool read_member(reader *self, const ui_member *member, const json_t *val
 bool ui_read_members(const json_t *object, const ds_dataset *data, ds_arena *arena, ui_state *state)
 {
     reader self = {data, arena, {0}};
+    const ui_set *given = state->reference;
     bool sound = json_is_object(object);
     for (const ui_member *member = ui_members; sound && member < ui_members + ui_n_members;
          member++) {
         const json_t *value = json_object_get(object, member->name);
         sound = !value || read_member(&self, member, value, (char *)state + member->offset);
     }
+    /* The command line wins, and too few samples may be left of a saved one. */
+    if (data->samples.is_reference || ui_set_count(state->reference) < UI_FEWEST_SAMPLES)
+        state->reference = given;
     ds_text_free(&self.room);
     return sound;
 }

@@ -10,7 +10,7 @@ struct ui_known_scope {
 
 bool ui_same_scope(const ui_state *a, const ui_state *b)
 {
-    return a->drill == b->drill && a->groups == b->groups &&
+    return a->drill == b->drill && a->groups == b->groups && a->reference == b->reference &&
            ds_options_equal(&a->options, &b->options);
 }
 
@@ -20,17 +20,21 @@ static const ds_scope *make_scope(ui_app *app, const ds_dataset *data, const ui_
     ds_arena arena = {0};
     uint32_t *samples = DS_NEW(&arena, uint32_t, data->samples.n);
     const char **labels = DS_NEW(&arena, const char *, data->samples.n);
+    uint8_t *is_reference = DS_NEW(&arena, uint8_t, data->samples.n);
     size_t n = 0;
     for (size_t sample = 0; !arena.failed && sample < data->samples.n; sample++) {
         if (state->drill && !ui_set_has(state->drill->samples, sample))
             continue;
         const ui_named_group *group = ui_group_holding(state->groups, sample);
         labels[n] = group ? group->name : ds_factor_label(&data->samples.pops, sample);
+        is_reference[n] = ui_set_has(state->reference, sample);
         samples[n++] = (uint32_t)sample;
     }
     const ds_scope *scope =
         arena.failed ? NULL
                      : ds_study_scope(app->study, parent, samples, n, labels, &state->options);
+    if (scope && state->reference != app->fresh.reference)
+        scope = ds_study_scope_with_reference(app->study, scope, is_reference);
     ds_arena_free(&arena);
     return scope;
 }

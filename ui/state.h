@@ -15,6 +15,9 @@ typedef enum {
     UI_KINSHIP,
     UI_MARKERS,
     UI_SAMPLES,
+    UI_SCREE,
+    UI_LOADINGS,
+    UI_MDS,
     UI_N_VIEWS
 } ui_view_id;
 enum { UI_NAME_SIZE = 64 }; /* of a variable */
@@ -53,10 +56,11 @@ typedef struct {
 } ui_nudge;
 
 typedef struct {
-    /* These three make the scope. */
+    /* These four make the scope. */
     ds_options options;
     const ui_drill *drill;
     const ui_named_groups *groups;
+    const ui_set *reference; /* only these are fitted; NULL if anyone may be */
 
     const ui_set *selection; /* within the scope */
     ui_view_id view;

@@ -45,7 +45,8 @@ static void travel(ui_app *app, const ui_state *from, const ui_state *to)
 {
     for (const ui_member *member = ui_members; member < ui_members + ui_n_members; member++)
         if (ui_member_differs(member, from, to) ||
-            (member->kind == UI_WINDOWS && from->drill != to->drill))
+            (member->kind == UI_WINDOWS &&
+             (from->drill != to->drill || from->reference != to->reference)))
             ui_member_copy(member, &app->state, to);
     app->undo.exempt = true;
 }

@@ -7,20 +7,11 @@
 #include <stdio.h>
 #include <string.h>
 
-static const double SIGNIFICANT = 0.05;
 /* A region must carry this share of a component, and this many times its share of the markers. */
 static const double REGION_SHARE = 0.2, REGION_EXCESS = 5;
 /* An artefact must explain this share of a component, with this p-value. */
 static const double ARTEFACT_SHARE = 0.3, ARTEFACT_P = 1e-4;
 enum { MOST_BLOCKS = 100000 };
-
-static size_t count_significant(const ds_pca *pca)
-{
-    size_t n = 0;
-    while (n < pca->n_axes && pca->p[n] < SIGNIFICANT)
-        n++;
-    return n;
-}
 
 typedef struct {
     ds_view ordered;
@@ -34,65 +25,82 @@ static const ds_marker *marker_at(const genome *g, size_t j)
     return &g->markers->at[g->ordered.markers[j]];
 }
 
-/* Narrows markers first..end to the central nine tenths of their weight, to name the region. */
-static void report_region(const genome *g, size_t axis, size_t first, size_t end, double share,
-                          ds_finding_list *list)
+/* Narrows it to the central nine tenths of its weight. */
+static void narrow(const genome *g, ds_region *region)
 {
-    const double marker_share = (double)(end - first) / (double)g->ordered.n_markers;
-    for (double cut = 0;
-         first + 1 < end && (cut += g->weight[g->ordered.markers[first]]) < share / 20;)
-        first++;
-    for (double cut = 0;
-         first + 1 < end && (cut += g->weight[g->ordered.markers[end - 1]]) < share / 20;)
-        end--;
-    char place[128];
-    snprintf(place, sizeof place, "%.60s:%.1f-%.1f Mb",
-             g->markers->chroms.at[marker_at(g, first)->chrom],
-             (double)marker_at(g, first)->position / 1e6,
-             (double)marker_at(g, end - 1)->position / 1e6);
-    ds_finding_add(list, (ds_finding){"region", 0, axis + 1, place, share, NAN, NULL},
-                   "%.0f%% of PC%zu comes from %s, which has %.1f%% of the markers: it may show an "
-                   "inversion or long-range LD, not ancestry.",
-                   100 * share, axis + 1, place, 100 * marker_share);
+    const uint32_t *markers = g->ordered.markers;
+    for (double cut = 0; region->first + 1 < region->end &&
+                         (cut += g->weight[markers[region->first]]) < region->share / 20;)
+        region->first++;
+    for (double cut = 0; region->first + 1 < region->end &&
+                         (cut += g->weight[markers[region->end - 1]]) < region->share / 20;)
+        region->end--;
 }
 
-static void find_region(const genome *g, size_t axis, ds_finding_list *list)
+static void report_region(const genome *g, size_t axis, ds_region region, ds_finding_list *list)
 {
+    char place[128];
+    snprintf(place, sizeof place, "%.60s:%.1f-%.1f Mb",
+             g->markers->chroms.at[marker_at(g, region.first)->chrom],
+             (double)marker_at(g, region.first)->position / 1e6,
+             (double)marker_at(g, region.end - 1)->position / 1e6);
+    ds_finding_add(list, (ds_finding){"region", 0, axis + 1, place, region.share, NAN, NULL},
+                   "%.0f%% of PC%zu comes from %s, which has %.1f%% of the markers: it may show an "
+                   "inversion or long-range LD, not ancestry.",
+                   100 * region.share, axis + 1, place, 100 * region.marker_share);
+}
+
+static ds_region find_region(const genome *g, const ds_result *pca, size_t axis)
+{
+    const ds_pca_model model = ds_pca_model_of(pca);
+    for (size_t j = 0; j < model.n_markers; j++)
+        g->weight[model.markers[j]] = pow(model.axes.loadings[j * model.axes.n_axes + axis], 2);
     const size_t *starts = g->blocks.starts;
-    size_t best_first = 0, best_end = 0;
-    double best = REGION_SHARE;
-    for (size_t b = 0; b < g->blocks.n; b++) {
+    ds_region best = {0};
+    for (size_t b = 0; g->blocks.mapped && b < g->blocks.n; b++) {
         double share = 0;
         size_t end = starts[b];
         for (; end < starts[ds_min(b + 2, g->blocks.n)] &&
                marker_at(g, end)->chrom == marker_at(g, starts[b])->chrom;
              end++)
             share += g->weight[g->ordered.markers[end]];
-        if (share > best &&
-            share > REGION_EXCESS * (double)(end - starts[b]) / (double)g->ordered.n_markers) {
-            best = share;
-            best_first = starts[b];
-            best_end = end;
-        }
+        const double marker_share = (double)(end - starts[b]) / (double)g->ordered.n_markers;
+        if (share > fmax(best.share, REGION_SHARE) && share > REGION_EXCESS * marker_share)
+            best = (ds_region){starts[b], end, share, marker_share};
     }
-    if (best_end)
-        report_region(g, axis, best_first, best_end, best, list);
+    narrow(g, &best);
+    return best;
+}
+
+static genome genome_of(const ds_result *pca, const ds_markers *markers, ds_arena *arena)
+{
+    const ds_pca_model model = ds_pca_model_of(pca);
+    const ds_view used = {.n_markers = model.n_markers, .markers = model.markers};
+    genome g = {ds_view_in_genome_order(&used, markers, arena), .markers = markers,
+                .weight = DS_NEW(arena, double, markers->n)};
+    g.blocks = ds_genome_blocks(&g.ordered, markers, MOST_BLOCKS, arena);
+    return g;
+}
+
+ds_region ds_driving_region(const ds_result *pca, size_t axis, const ds_markers *markers,
+                            ds_arena *arena)
+{
+    const ds_pca scores = ds_pca_of(pca);
+    if (axis >= ds_pca_count_significant(&scores))
+        return (ds_region){0};
+    const genome g = genome_of(pca, markers, arena);
+    return arena->failed ? (ds_region){0} : find_region(&g, pca, axis);
 }
 
 void ds_find_driving_regions(const ds_result *pca, const ds_markers *markers, ds_arena *arena,
                              ds_finding_list *list)
 {
     const ds_pca scores = ds_pca_of(pca);
-    const ds_pca_model model = ds_pca_model_of(pca);
-    const ds_view used = {.n_markers = model.n_markers, .markers = model.markers};
-    genome g = {ds_view_in_genome_order(&used, markers, arena), .markers = markers,
-                .weight = DS_NEW(arena, double, markers->n)};
-    g.blocks = ds_genome_blocks(&g.ordered, markers, MOST_BLOCKS, arena);
-    for (size_t axis = 0; !arena->failed && g.blocks.mapped && axis < count_significant(&scores);
-         axis++) {
-        for (size_t j = 0; j < model.n_markers; j++)
-            g.weight[model.markers[j]] = pow(model.axes.loadings[j * scores.n_axes + axis], 2);
-        find_region(&g, axis, list);
+    const genome g = genome_of(pca, markers, arena);
+    for (size_t axis = 0; !arena->failed && axis < ds_pca_count_significant(&scores); axis++) {
+        const ds_region region = find_region(&g, pca, axis);
+        if (region.end)
+            report_region(&g, axis, region, list);
     }
 }
 
@@ -216,7 +224,7 @@ void ds_find_artefacts(const ds_result *pca, const ds_sample_facts *facts, ds_ar
                DS_NEW(arena, double, n_sums),
                DS_NEW(arena, double, n_sums),
                n_sums};
-    for (size_t axis = 0; !arena->failed && axis < count_significant(&scores); axis++) {
+    for (size_t axis = 0; !arena->failed && axis < ds_pca_count_significant(&scores); axis++) {
         gather(&t, &scores, axis, facts, NULL);
         try_missingness(&t, axis, facts->call_rate, list);
         for (size_t c = 0; c < facts->table->n_columns; c++) {

@@ -12,6 +12,16 @@
 void ds_find_driving_regions(const ds_result *pca, const ds_markers *markers, ds_arena *arena,
                              ds_finding_list *list);
 
+/* Places `first` to `end` - 1 among the PCA's markers in genome order; {0} for none. */
+typedef struct {
+    size_t first, end;
+    double share, marker_share; /* of the stretch whose core these are */
+} ds_region;
+
+/* The region of that finding for one component, from 0. */
+ds_region ds_driving_region(const ds_result *pca, size_t axis, const ds_markers *markers,
+                            ds_arena *arena);
+
 /* Arrays are by row of the PCA. */
 typedef struct {
     const uint8_t *role;

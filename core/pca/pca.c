@@ -25,6 +25,14 @@ ds_pca ds_pca_of(const ds_result *result)
                     .p = ds_result_table(result, "p").cells};
 }
 
+size_t ds_pca_count_significant(const ds_pca *pca)
+{
+    size_t n = 0;
+    while (n < pca->n_axes && pca->p[n] < 0.05)
+        n++;
+    return n;
+}
+
 ds_pca_model ds_pca_model_of(const ds_result *result)
 {
     const ds_table loadings = ds_result_table(result, "loadings");

@@ -17,6 +17,9 @@ typedef struct {
 
 ds_pca ds_pca_of(const ds_result *result);
 
+/* The components before the first whose p is not under 0.05. */
+size_t ds_pca_count_significant(const ds_pca *pca);
+
 /* The fit itself. It has no markers in previews, imported results and MDS. */
 typedef struct {
     size_t n_markers;

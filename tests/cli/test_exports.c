@@ -49,7 +49,8 @@ TEST(every_view_is_a_well_formed_figure)
             "");
         const char *svg = contents("view.svg");
         assert_well_formed(svg);
-        if (view != UI_KINSHIP && view != UI_MARKERS) /* which name no population */
+        if (view != UI_KINSHIP && view != UI_MARKERS && view != UI_SCREE &&
+            view != UI_LOADINGS) /* which name no population */
             ASSERT_HAS(svg, ">a&#38;b&#39;s</text>");
         ck_assert_ptr_null(strstr(svg, "<script"));
     }
@@ -135,12 +136,12 @@ TEST(the_report_stands_alone_and_gives_the_thresholds_used)
     ck_assert(strcmp(list_folder(AT("out")).text, "report.html run.json samples.tsv ") == 0);
     const char *page = contents("out/report.html");
     assert_well_formed(page);
-    ck_assert_uint_eq(count_of(page, "src=\"data:image/svg+xml;base64,"), 4);
-    ck_assert_uint_eq(count_of(page, "src=") + count_of(page, "href=") + count_of(page, "url("), 4);
+    ck_assert_uint_eq(count_of(page, "src=\"data:image/svg+xml;base64,"), 5);
+    ck_assert_uint_eq(count_of(page, "src=") + count_of(page, "href=") + count_of(page, "url("), 5);
     ck_assert_uint_eq(count_of(page, "<script"), 0);
-    for (const char *const *part = WORDS("&#60;script&#62;", "1 projected: duplicate of another",
-                                         "call rate under 0.8 ", "frequency of at least 0.05 were",
-                                         "one SNP in 100 kb", "Worst fit: ", "<h2>Fst");
+    for (const char *const *part =
+             WORDS("&#60;script&#62;", "1 projected: duplicate of another", "call rate under 0.8 ",
+                   "frequency of at least 0.05. ", "one SNP in 100 kb", "Worst fit: ", "<h2>Fst");
          *part; part++)
         ASSERT_HAS(page, *part);
     json_t *record = json_load_file(AT("out/run.json"), 0, NULL);
@@ -161,7 +162,7 @@ TEST(the_report_claims_only_what_was_done)
         "fst");
     const char *page = contents("a/report.html");
     assert_well_formed(page);
-    ck_assert_uint_eq(count_of(page, "<img"), 1);
+    ck_assert_uint_eq(count_of(page, "<img"), 2);
     ASSERT_HAS(page, "<li>fst: ");
     ASSERT_HAS(page, "No sample or SNP was filtered");
     ck_assert(!strstr(page, "Ward") && !strstr(page, "KING") && !strstr(page, "Alexander"));

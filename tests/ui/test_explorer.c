@@ -179,9 +179,10 @@ TEST(plot_prints_the_drawing_without_keys)
                 "2-4", "--size", "70x20", "--ascii");
         ASSERT_ENDS(result, 0, "");
         ASSERT_HAS(result.out, "61 samples");
-        ASSERT_HAS(result.out, i == UI_KINSHIP   ? "duplicate"
-                               : i == UI_MARKERS ? "Call rate"
-                                                 : "North");
+        ASSERT_HAS(result.out, i == UI_KINSHIP                     ? "duplicate"
+                               : i == UI_MARKERS                   ? "Call rate"
+                               : i == UI_SCREE || i == UI_LOADINGS ? "PC1"
+                                                                   : "North");
         ck_assert(!strstr(result.out, "quit") && !strstr(result.out, "preview") &&
                   !strchr(result.out, '\033'));
         size_t n_lines = 0;

@@ -155,7 +155,8 @@ TEST(every_footer_leads_to_help_and_has_keys_of_its_view)
         for (int x = 1; x < constant.x; x++)
             n_words += cell_at(x, 23)->code != ' ' && cell_at(x - 1, 23)->code == ' ';
         ck_assert_int_ge(n_words, 8);
-        ck_assert(strstr(screen_text(), "/ find") || strstr(screen_text(), "b box"));
+        ck_assert(strstr(screen_text(), "/ find") || strstr(screen_text(), "b box") ||
+                  view == UI_SCREE || view == UI_LOADINGS);
     }
 }
 

@@ -442,3 +442,15 @@ TEST(a_script_leaves_the_saved_view_alone)
     terminal_type("q");
     ck_assert_int_eq(terminal_finish(), 0);
 }
+
+TEST(a_chosen_reference_is_restored)
+{
+    make_data();
+    reopen();
+    execute("select pop != North");
+    execute("reference");
+    execute("loadings");
+    reopen();
+    ck_assert_uint_eq(ui_model_reference_size(&app.model), 30);
+    ck_assert_int_eq(app.state.view, UI_LOADINGS);
+}

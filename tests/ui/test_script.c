@@ -152,6 +152,35 @@ TEST(the_shown_command_reproduces_a_drill_down_with_groups)
                       markers_when_pruned_afresh());
 }
 
+TEST(the_shown_command_reproduces_a_reference_through_a_drill_down)
+{
+    open_cohort(61, four_labels, 4);
+    execute("set pcs 4");
+    execute("select id = s1");
+    execute("drop");
+    execute("select population != West");
+    execute("reference");
+    char line[1100];
+    snprintf(line, sizeof line, "reproduce %s", scratch_path("chosen").text);
+    execute(line);
+    paste_into_shell(screen_text());
+    assert_table_is("pca.tsv", ds_pca_of(ui_model_result(&app.model, DS_PCA, 0)).scores, 4);
+}
+
+TEST(the_shown_command_has_the_given_reference_until_that_is_cleared)
+{
+    const test_path script = scratch_path("script");
+    const cohort_files cohort = write_cohort(61, four_labels, 4);
+    for (int cleared = 0; cleared < 2; cleared++) {
+        write_text_file(script.text, cleared ? "reference off\nreproduce\n" : "reproduce\n");
+        const program_result shown = ASSERT_ENDS(
+            RUN("plot", "pca", cohort.genotypes.text, "--pops", cohort.labels.text, "--reference",
+                "East,West", "--script", script.text, "--cache", scratch_path("cache").text),
+            0, "");
+        ck_assert_int_eq(strstr(shown.out, "East,West") == NULL, cleared);
+    }
+}
+
 TEST(with_a_cache_the_subset_needs_no_name)
 {
     const program_result plain = plot("pca", "reproduce\n");

@@ -258,7 +258,7 @@ TEST(help_lists_every_command_and_no_key_has_two_meanings)
 /* Random keys at random sizes and themes. Sanitizers see the rest. */
 static void wander(unsigned seed)
 {
-    static const char keys[] = "012349hjklhjklHJKL+++-z[]<>>,.xyXYcgop\033n?TiI()AFv\r";
+    static const char keys[] = "012349hjklhjklHJKL+++-z[]<>>,.xyXYcgop\033n?TiI()AFv\rEWV";
     for (int step = 0; step < 150; step++) {
         seed = seed * 1103515245U + 12345U;
         press((char[]){keys[(seed >> 8) % (sizeof keys - 1)], 0});

@@ -5,7 +5,8 @@
 
 static void offer_files(ui_app *app, ui_completions *completions)
 {
-    static const char *const endings[] = {"pdf", "png", "svg", "tsv", "txt", "axes", "keep"};
+    static const char *const endings[] = {"pdf", "png",  "svg",   "tsv",
+                                          "txt", "axes", "covar", "keep"};
     const char *typed = completions->argument, *dot = strrchr(typed, '.');
     const char *stem = *typed ? typed : ui_views[app->state.view]->name;
     const size_t length = dot && !strchr(dot, '/') ? (size_t)(dot - typed) : strlen(stem);
@@ -67,7 +68,7 @@ static ds_status export_view(ui_app *app, const char *argument, ds_task *task)
 const ui_command ui_export_command = {
     .name = "export",
     .usage = "FILE",
-    .help = "Save as .pdf, .svg, .png, .tsv, .txt, .keep or .axes",
+    .help = "Save as .pdf, .svg, .png, .tsv, .txt, .covar, .keep or .axes",
     .hint = "export",
     .keys = {{.key = 'e'}},
     .complete = offer_files,

@@ -8,24 +8,32 @@
 #include <string.h>
 #include <strings.h>
 
+/* A caption has room for two. */
+static void add_warnings(ui_scene *scene)
+{
+    for (size_t i = 0; i < ds_min(scene->n_warnings, 2); i++) {
+        ui_line_break(&scene->caption);
+        ui_line_add(&scene->caption, UI_WARNING, "%s", scene->warnings[i]);
+    }
+    if (scene->n_warnings > 2)
+        ui_line_add(&scene->caption, UI_WARNING, " The notes have %zu more.",
+                    scene->n_warnings - 2);
+}
+
 void ui_view_figure(ui_model *model, const ui_state *state, ui_figure *figure)
 {
     const ui_view *view = ui_views[state->view];
     ui_state paper = *state;
-    paper.cursor = -1;
     paper.for_paper = true;
     *figure = (ui_figure){0};
     for (size_t i = 0; i < ds_max(view->n_parts, 1); i++) {
         const ui_view_id part = view->n_parts ? view->parts[i] : state->view;
         ui_scene scene = ui_view_scene(part, model, &paper,
                                        view->n_parts ? (ui_window){0} : state->windows[part]);
-        if (scene.warning) {
-            ui_line_break(&scene.caption);
-            ui_line_add(&scene.caption, UI_WARNING, "%s", scene.warning);
-        }
         bool shows = scene.table.n_columns > 0 || scene.arena.failed;
         for (size_t p = 0; p < scene.n_panels; p++)
             shows |= scene.panels[p]->marks && scene.panels[p]->priority != UI_EXTRA;
+        add_warnings(&scene);
         if (shows) {
             figure->titles[figure->n_parts] = ui_views[part]->title;
             figure->scenes[figure->n_parts++] = scene;
@@ -94,7 +102,7 @@ static const struct ui_export_kind {
     {".svg", .format = UI_SVG},       {".pdf", .format = UI_PDF},
     {".png", .format = UI_PNG},       {".tsv", .append = ui_append_numbers},
     {".txt", .append = append_text},  {".keep", .append = ui_append_keep_list},
-    {".axes", .append = append_axes},
+    {".axes", .append = append_axes}, {".covar", .append = ui_append_covariates},
 };
 
 ds_status ui_export_open(ui_export *file, const char *path, ds_task *task)
@@ -106,10 +114,11 @@ ds_status ui_export_open(ui_export *file, const char *path, ds_task *task)
         if (strcasecmp(ending, kinds[i].ending) == 0)
             file->kind = &kinds[i];
     if (!file->kind)
-        return ds_fail(task, DS_EUSAGE,
-                       "the file must end in .svg, .pdf, .png, .tsv, .txt, .keep or .axes, unlike "
-                       "'%.200s'",
-                       path);
+        return ds_fail(
+            task, DS_EUSAGE,
+            "the file must end in .svg, .pdf, .png, .tsv, .txt, .covar, .keep or .axes, unlike "
+            "'%.200s'",
+            path);
     char record[2 * NAME_MAX], *folder = strndup(path, (size_t)(file->name - path));
     snprintf(record, sizeof record, ".%.*s.json", NAME_MAX, file->name);
     const ds_status status = folder ? ds_bundle_open(folder, record, task, &file->bundle)

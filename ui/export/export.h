@@ -25,8 +25,9 @@ void ui_export_free(ui_export *file);
  * frees it before the model changes. */
 void ui_view_figure(ui_model *model, const ui_state *state, ui_figure *figure);
 
-/* numbers.c. Errors of both: DS_EUSAGE. Lack of memory shows in `out->failed`. */
+/* numbers.c. Errors of each: DS_EUSAGE. Lack of memory shows in `out->failed`. */
 DS_MUST_CHECK ds_status ui_append_numbers(ui_app *app, ds_text *out, ds_task *task);
+DS_MUST_CHECK ds_status ui_append_covariates(ui_app *app, ds_text *out, ds_task *task);
 DS_MUST_CHECK ds_status ui_append_keep_list(ui_app *app, ds_text *out, ds_task *task);
 
 /* commands.c */

@@ -67,7 +67,9 @@ static ds_status write_results(ds_writer *writer, const ui_app *app, ds_task *ta
             return ds_fail(task, DS_EUSAGE, "the numbers are not final yet");
         result = answer->result;
     }
-    if (result && analysis == DS_ADMIXTURE)
+    if (result && ui_views[app->state.view]->write)
+        ui_views[app->state.view]->write(writer, app->model.scope, result);
+    else if (result && analysis == DS_ADMIXTURE)
         write_ancestries(writer, &app->model);
     else if (result && tables[analysis])
         tables[analysis](writer, app->model.scope, result);
@@ -102,11 +104,26 @@ ds_status ui_append_numbers(ui_app *app, ds_text *out, ds_task *task)
         writer.text.failed = true;
     else if (figure.scenes[0].table.n_columns && !figure.scenes[0].table.abridged)
         write_table(&writer, &figure.scenes[0].table);
+    else if (figure.n_parts == 0 && ui_views[app->state.view]->write)
+        status = ds_fail(task, DS_EUSAGE, "this view has no numbers to write");
     else
         status = write_results(&writer, app, task);
     *out = writer.text;
     ui_figure_free(&figure);
     return status;
+}
+
+ds_status ui_append_covariates(ui_app *app, ds_text *out, ds_task *task)
+{
+    const ds_answer *answer = &app->model.answers[DS_PCA][0];
+    if (answer->state == DS_FAILED)
+        return ds_fail(task, DS_EUSAGE, "%s", answer->message);
+    if (answer->state != DS_DONE)
+        return ds_fail(task, DS_EUSAGE, "covariates come from the PCA, which has no final result");
+    ds_writer writer = {.text = *out};
+    ds_write_covariates(&writer, app->model.scope, answer->result);
+    *out = writer.text;
+    return DS_OK;
 }
 
 /* Names are exactly as read, since PLINK knows no quoting. It takes family 0 for none. */

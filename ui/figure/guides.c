@@ -24,7 +24,8 @@ static size_t ticks_along(const ui_axis *axis, double length, double spacing, ui
 void ui_paper_x_axis(ui_paper *paper, const ui_axis *axis, ui_box plot)
 {
     ui_tick ticks[UI_MAX_TICKS];
-    const size_t n = ticks_along(axis, plot.width, 32, ticks);
+    const size_t n = axis->names ? ui_axis_names(axis, plot.width / 3.7, ticks)
+                                 : ticks_along(axis, plot.width, 32, ticks);
     const double y = plot.y + plot.height;
     ui_type type = NUMBERS;
     type.anchor = 0.5;

@@ -26,6 +26,10 @@ void ui_paper_symbol(ui_paper *paper, double x, double y, ui_symbol symbol);
 void ui_paper_color_bar(ui_paper *paper, const ui_color_bar *bar, double per_unit, const char *unit,
                         ui_box box);
 
+/* series.c: the axes are as cropped. */
+void ui_paper_series(ui_paper *paper, const ui_series *series, const ui_axis *x, const ui_axis *y,
+                     ui_box plot);
+
 /* legend.c */
 
 typedef struct {

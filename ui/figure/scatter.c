@@ -141,6 +141,8 @@ static void draw_marks(tile *self, const ui_panel *panel)
     for (const ui_mark *mark = panel->marks; mark; mark = mark->next) {
         if (mark->kind == UI_RULE)
             name_rule(self, mark->rule);
+        if (mark->kind == UI_SERIES)
+            ui_paper_series(self->paper, &mark->series, &self->x, &self->y, self->plot);
         if (mark->kind != UI_LABEL)
             continue;
         double x = mark->label.x, y = mark->label.y;

@@ -36,6 +36,13 @@ static inline bool ui_has_blocks(const ui_grid *grid)
     return !grid->theme.ascii && grid->theme.depth != UI_MONOCHROME;
 }
 
+/* The bit of a braille character for a dot, counted from the top left of any cell. */
+static inline uint8_t ui_braille_bit(int across, int down)
+{
+    static const uint8_t bits[4][2] = {{0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}};
+    return bits[down & 3][across & 1];
+}
+
 /* render.c */
 void ui_draw_ticks(ui_canvas *canvas, const ui_axis *axis, ui_rect area); /* left of `area` */
 int ui_ticks_width(const ui_axis *axis, int height);
@@ -56,6 +63,10 @@ void ui_draw_histogram(ui_grid *grid, const ui_histogram *bars, const ui_axis *x
 /* items.c */
 void ui_draw_items(ui_canvas *canvas, const ui_items *items, const ui_axis *x, const ui_axis *y,
                    ui_rect area);
+
+/* series.c: the axes are as cropped. */
+void ui_draw_series(ui_canvas *canvas, const ui_series *series, const ui_axis *x, const ui_axis *y,
+                    ui_rect area);
 
 /* tiles.c: every scatter panel that there is room for. The hits are those of the first. */
 void ui_draw_tiles(ui_canvas *canvas, ui_rect rect);

@@ -1,6 +1,7 @@
 #include "ui/plot/canvas.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { MESSAGE_WIDTH = 60 };
@@ -73,19 +74,6 @@ static ui_point_style choose_points(const ui_scene *scene, const ui_theme *theme
     return scene->scope->n_samples > (size_t)most_symbols ? UI_DENSITY : UI_SYMBOLS;
 }
 
-/* Returns what is left above it. */
-static ui_rect draw_warning(ui_canvas *canvas, ui_rect rect)
-{
-    const char *text = canvas->scene->warning;
-    ui_rect area = {rect.x, rect.y, rect.width, 0};
-    area.height =
-        ui_min(ui_grid_paragraph(canvas->grid, area, 0, text, ui_ink(UI_WARNING)), rect.height / 4);
-    rect.height -= area.height;
-    area.y += rect.height;
-    ui_grid_paragraph(canvas->grid, area, 0, text, ui_ink(UI_WARNING));
-    return rect;
-}
-
 /* Where there is no room for both, the table stays. */
 static void draw_tiles_and_table(ui_canvas *canvas, ui_rect rect)
 {
@@ -99,6 +87,37 @@ static void draw_tiles_and_table(ui_canvas *canvas, ui_rect rect)
         rect = (ui_rect){rect.x, rect.y + rect.height - rows, rect.width, rows};
     }
     ui_draw_table(canvas, rect);
+}
+
+/* They take up to a quarter of the rows, from the bottom, and one each if they cannot all be whole.
+ * Returns what is left. */
+static ui_rect draw_warnings(const ui_scene *scene, ui_grid *grid, ui_rect rect)
+{
+    const int n = (int)scene->n_warnings, most = ui_min(rect.height / 4, 6);
+    const ui_style style = ui_ink(UI_WARNING);
+    ui_rect text = {rect.x + 2, 0, rect.width - 2, 0};
+    int needed = 0;
+    for (int i = 0; i < n; i++)
+        needed += ui_grid_paragraph(grid, text, 0, scene->warnings[i], style);
+    const bool whole = needed <= most || (n == 1 && most > 2);
+    const int rows = ui_min(whole ? needed : n, most);
+    rect.height -= rows;
+    text.y = rect.y + rect.height;
+    for (int i = 0; i < ui_min(n, rows); i++) {
+        char more[32] = "";
+        if (i + 1 == rows && rows < n)
+            snprintf(more, sizeof more, " +%d (n)", n - rows);
+        text.height = rect.y + rect.height + rows - text.y;
+        ui_grid_put(grid, rect.x, text.y, '!', (ui_style){.ink = UI_WARNING, .bold = true});
+        if (whole) {
+            text.y += ui_grid_paragraph(grid, text, 0, scene->warnings[i], style);
+            continue;
+        }
+        const int taken =
+            ui_grid_text_right(grid, text.x, text.y, text.width, more, ui_ink(UI_MUTED));
+        ui_grid_text(grid, text.x, text.y++, text.width - taken, scene->warnings[i], style);
+    }
+    return rect;
 }
 
 bool ui_render(const ui_scene *scene, ui_grid *grid, ui_rect rect, ui_point_style points,
@@ -124,8 +143,7 @@ bool ui_render(const ui_scene *scene, ui_grid *grid, ui_rect rect, ui_point_styl
         return false;
     hits->legend = hits->listed = (ui_positions){0};
     hits->columns = scene->samples.order != NULL;
-    if (scene->warning)
-        rect = draw_warning(&canvas, rect);
+    rect = draw_warnings(scene, grid, rect);
     if (scene->table.n_columns && scene->n_panels)
         draw_tiles_and_table(&canvas, rect);
     else if (scene->table.n_columns)

@@ -76,7 +76,6 @@ uint32_t ui_point_symbol(const ui_canvas *canvas, ui_color color, bool projected
 
 static void place_points(plot *self, const ui_panel *panel, const ui_points *points)
 {
-    static const uint8_t bits[4][2] = {{0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}};
     const ui_scene *scene = self->canvas->scene;
     for (size_t row = 0; row < scene->scope->n_samples; row++) {
         const double x = points->x[row * points->stride], y = points->y[row * points->stride];
@@ -94,12 +93,12 @@ static void place_points(plot *self, const ui_panel *panel, const ui_points *poi
                           0};
         tally *cell = tally_at(self, spot->x, spot->y);
         if (cell && !spot->placed)
-            cell->dimmed_dots |= bits[down & 3][across & 1];
+            cell->dimmed_dots |= ui_braille_bit(across, down);
         if (!cell || !spot->placed)
             continue;
         cell->count++;
         cell->n_projected += ui_scene_projects(scene, row);
-        cell->dots |= bits[down & 3][across & 1];
+        cell->dots |= ui_braille_bit(across, down);
         if (points->graded && level < UI_SCALE_STEPS)
             cell->n_graded++, cell->steps += (uint32_t)level;
     }
@@ -372,8 +371,10 @@ static void draw_x_axis(plot *self, bool ticked)
     ui_grid_fill(grid, (ui_rect){area.x, y, area.width, 1}, U'─', ui_ink(UI_FAINT));
     ui_tick ticks[UI_MAX_TICKS];
     const size_t n =
-        ticked ? ui_axis_ticks(&self->x, ui_clamp(area.width / 8, 2 + !*self->x.title, 10), ticks)
-               : 0;
+        !ticked ? 0
+        : self->x.names
+            ? ui_axis_names(&self->x, area.width, ticks)
+            : ui_axis_ticks(&self->x, ui_clamp(area.width / 8, 2 + !*self->x.title, 10), ticks);
     const int title = ui_min(ui_text_width(grid, self->x.title), area.width - 1);
     const int end = area.x + area.width - (title ? title + 1 : -2);
     for (size_t i = 0; i < n; i++) {
@@ -434,6 +435,8 @@ void ui_draw_scatter(ui_canvas *canvas, const ui_panel *panel, ui_rect rect)
     for (const ui_mark *mark = panel->marks; mark; mark = mark->next) {
         if (mark->kind == UI_POINTS)
             draw_points(&self, panel, points = &mark->points);
+        else if (mark->kind == UI_SERIES)
+            ui_draw_series(canvas, &mark->series, &self.x, &self.y, self.area);
         else if (mark->kind == UI_RULE)
             draw_rule(&self, &mark->rule);
         else if (mark->kind == UI_ITEMS)

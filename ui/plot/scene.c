@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 ui_positions ui_crop_positions(ui_crop crop, size_t n_samples)
 {
@@ -61,6 +62,23 @@ size_t ui_axis_ticks(const ui_axis *axis, int wanted, ui_tick ticks[UI_MAX_TICKS
     return n;
 }
 
+size_t ui_axis_names(const ui_axis *axis, double letters, ui_tick ticks[UI_MAX_TICKS])
+{
+    size_t n = 0;
+    double free_from = 0;
+    for (size_t i = 0; i < axis->n_names && n < UI_MAX_TICKS; i++) {
+        const double at = ui_axis_share(axis, axis->names[i].value) * letters;
+        const double half = (double)strlen(axis->names[i].text) / 2;
+        if (at - half < free_from || at + half > letters)
+            continue;
+        ticks[n++] = axis->names[i];
+        free_from = at + half + 1.5;
+        if (axis->n_names > UI_MAX_TICKS)
+            free_from = fmax(free_from, at + letters / UI_MAX_TICKS);
+    }
+    return n;
+}
+
 const char *ui_table_text(const ui_table_column *column, size_t row, ui_digits *room)
 {
     if (column->texts)
@@ -115,6 +133,15 @@ void ui_panel_add(ui_scene *scene, ui_panel *panel, ui_mark mark)
     *end = DS_NEW(&scene->arena, ui_mark, 1);
     if (*end)
         **end = mark;
+}
+
+void ui_scene_warn(ui_scene *scene, const char *sentence)
+{
+    for (size_t i = 0; i < scene->n_warnings; i++)
+        if (scene->warnings[i] == sentence)
+            return;
+    if (sentence && scene->n_warnings < UI_MAX_WARNINGS)
+        scene->warnings[scene->n_warnings++] = sentence;
 }
 
 const char *ui_scene_text(ui_scene *scene, const char *format, ...)

@@ -12,7 +12,7 @@
 #include "core/study/study.h"
 #include "ui/plot/line.h"
 
-enum { UI_NO_ROW = -1, UI_MAX_PANELS = DS_MAX_K + 2, UI_MAX_SHARES = 6 };
+enum { UI_NO_ROW = -1, UI_MAX_PANELS = DS_MAX_K + 2, UI_MAX_SHARES = 6, UI_MAX_WARNINGS = 16 };
 
 /* The part of an axis that is shown, as the shares cut off its ends: {0} is all of it. */
 typedef struct {
@@ -36,24 +36,29 @@ typedef struct {
 ui_positions ui_crop_positions(ui_crop crop, size_t n_samples); /* never empty */
 
 typedef struct {
+    double value;
+    char text[16];
+} ui_tick;
+
+typedef struct {
     const char *title;
     double low, high; /* the whole range, before the window crops it */
     bool logarithmic;
-    bool flipped; /* `high` is on the left or at the bottom */
+    bool flipped;   /* `high` is on the left or at the bottom */
+    size_t n_names; /* on an axis across, these ascending places stand instead of numbers */
+    const ui_tick *names;
 } ui_axis;
 
 ui_axis ui_axis_cropped(ui_axis axis, ui_crop crop);
 double ui_axis_share(const ui_axis *axis, double value); /* from the left or the bottom */
 
-typedef struct {
-    double value;
-    char text[16];
-} ui_tick;
-
 enum { UI_MAX_TICKS = 24 };
 
 /* Round values within the axis, about `wanted` of them. Returns how many. */
 size_t ui_axis_ticks(const ui_axis *axis, int wanted, ui_tick ticks[UI_MAX_TICKS]);
+
+/* Those of the axis's names that do not touch where `letters` span it. Returns how many. */
+size_t ui_axis_names(const ui_axis *axis, double letters, ui_tick ticks[UI_MAX_TICKS]);
 
 /* The smallest of 1, 2 or 5 times a power of ten that is at least x > 0. */
 double ui_round_number(double x);
@@ -105,6 +110,7 @@ static inline size_t ui_matrix_series(const ui_matrix *matrix, size_t place)
 
 typedef enum {
     UI_POINTS,
+    UI_SERIES,
     UI_LABEL,
     UI_RULE,
     UI_BARS,  /* each sample's series stacked to fill the panel */
@@ -149,6 +155,21 @@ typedef struct {
     const ui_key *keys;
     ui_choice choice;
 } ui_items;
+
+/* Places that are not samples. A curve joins them; stems are bars from the bottom, 1 apart. */
+typedef struct {
+    enum { UI_DOTS, UI_CURVE, UI_STEMS } form;
+    size_t n;
+    const double *x, *y;
+    ui_color color;
+    const ui_color *colors;   /* one each, instead; UI_WARNING is never covered by another */
+    const char *const *notes; /* for UI_STEMS: a few ASCII signs above each */
+} ui_series;
+
+static inline ui_color ui_series_color(const ui_series *series, size_t i)
+{
+    return series->colors ? series->colors[i] : series->color;
+}
 
 /* Stands in for the legend where colours are steps of a scale. */
 typedef struct {
@@ -235,6 +256,7 @@ typedef struct ui_mark {
     struct ui_mark *next;
     union {
         ui_points points;
+        ui_series series;
         ui_label label;
         ui_rule rule;
         ui_columns columns; /* UI_BARS and UI_CELLS */
@@ -268,10 +290,11 @@ typedef struct {
     const bool *selected; /* by row; NULL if nobody is */
     ui_window window;
 
-    const char *absent;  /* why there are no panels */
-    const char *warning; /* a paragraph that the plot must not be read without; may be NULL */
-    double flatness;     /* on paper, the width of scatter panels over their height; 0 for usual */
+    const char *absent; /* why there are no panels */
+    double flatness;    /* on paper, the width of scatter panels over their height; 0 for usual */
     ui_line caption;
+    size_t n_warnings; /* sentences on why this plot may mislead */
+    const char *warnings[UI_MAX_WARNINGS];
     ui_sample_axis samples; /* `order` is NULL in a scatter plot */
     size_t n_panels;
     ui_panel *panels[UI_MAX_PANELS];
@@ -306,6 +329,7 @@ static inline bool ui_table_marks(const ui_scene *scene, size_t row)
 bool ui_panel_has(const ui_panel *panel, ui_mark_kind kind);
 ui_panel *ui_scene_add_panel(ui_scene *scene, double weight); /* NULL without room */
 void ui_panel_add(ui_scene *scene, ui_panel *panel, ui_mark mark);
+void ui_scene_warn(ui_scene *scene, const char *sentence); /* borrowed; may be NULL */
 /* Text that lives as long as the scene. */
 DS_PRINTF(2, 3) const char *ui_scene_text(ui_scene *scene, const char *format, ...);
 void ui_scene_free(ui_scene *scene);

@@ -1,5 +1,7 @@
 /* What a reader should know before trusting the figures. Each finding is a function in one list. */
+#include "core/findings/findings.h"
 #include "core/ancestry/ancestry.h"
+#include "core/pca/pca.h"
 #include "core/qc/prune.h"
 #include "core/qc/qc.h"
 #include "core/report/tables.h"
@@ -87,6 +89,24 @@ static void about_markers(ui_report *report)
         UI_HTML(report, "<li>%s removed: pruned for linkage</li>\n",
                 ds_count(qc.n_passed - n_left).text);
     UI_HTML(report, "</ul>\n");
+}
+
+static void about_components(ui_report *report)
+{
+    const ds_result *findings = ui_report_result(report, DS_FINDINGS);
+    const ds_result *result = ui_report_result(report, DS_PCA);
+    const ds_pca pca = result ? ds_pca_of(result) : (ds_pca){0};
+    if (!result || isnan(pca.p[0]))
+        return;
+    UI_HTML(report,
+            "<h3>Components</h3>\n<p>Significant by the Tracy-Widom test: %zu of the first %zu. "
+            "LD, relatives and admixture inflate that count.</p>\n",
+            ds_pca_count_significant(&pca), pca.n_axes);
+    for (size_t i = 0; findings && i < ds_findings_count(findings); i++) {
+        UI_HTML(report, "<p class=\"warn\">");
+        ds_append_markup(report->out, ds_finding_at(findings, i).message);
+        UI_HTML(report, "</p>\n");
+    }
 }
 
 static void add_fit(ui_report *report, const ds_ancestry *fit)
@@ -194,8 +214,9 @@ static void about_notes(ui_report *report)
 
 void ui_report_findings(ui_report *report)
 {
-    static void (*const findings[])(ui_report *) = {about_samples,   about_markers, about_fits,
-                                                    about_residuals, about_gaps,    about_notes};
+    static void (*const findings[])(ui_report *) = {
+        about_samples,   about_markers, about_components, about_fits,
+        about_residuals, about_gaps,    about_notes};
     UI_HTML(report, "<h2>Findings</h2>\n");
     for (size_t i = 0; i < DS_COUNT(findings); i++)
         findings[i](report);

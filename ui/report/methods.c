@@ -8,6 +8,63 @@
 #include "ui/report/sections.h"
 
 #include <math.h>
+#include <string.h>
+
+static size_t count_role(const ui_report *report, ds_role role)
+{
+    const ds_roles roles = ui_model_roles(&report->model);
+    size_t n = 0;
+    for (size_t row = 0; row < roles.n_samples; row++)
+        n += roles.role[row] == role;
+    return n;
+}
+
+static size_t count_markers(const ds_qc *qc, ds_marker_status status)
+{
+    size_t n = 0;
+    for (size_t j = 0; j < qc->n_markers; j++)
+        n += qc->marker_status[j] == status;
+    return n;
+}
+
+static void on_kinship(ui_report *report, const ds_qc *qc)
+{
+    if (!ui_report_result(report, DS_KINSHIP))
+        return;
+    const size_t n_kin = count_role(report, DS_RELATIVE) + count_role(report, DS_DUPLICATE);
+    const bool diploids = memchr(qc->ploidy, 2, qc->n_samples);
+    UI_HTML(report, "Kinship was estimated %s",
+            diploids ? "with KING-robust (Manichaikul et al. 2010)" : "");
+    if (memchr(qc->ploidy, 1, qc->n_samples))
+        UI_HTML(report, "%sfrom mismatch rates against those of unrelated samples",
+                diploids ? " or, for pairs with a haploid, " : "");
+    UI_HTML(report,
+            ", and %s %s set aside as duplicates or relatives of the second degree or closer "
+            "(kinship above 0.0884). ",
+            ds_count(n_kin).text, n_kin == 1 ? "sample was" : "samples were");
+}
+
+static void on_markers(ui_report *report, const ds_qc *qc)
+{
+    const ds_options *options = &report->model.scope->options;
+    UI_HTML(report,
+            "SNPs had to be polymorphic, with a call rate of at least %.4g and a minor allele "
+            "frequency of at least %.4g%s. ",
+            qc->used.marker_call_rate, qc->used.maf,
+            isnan(options->maf) && !qc->is_sparse ? ", with that allele seen at least twice" : "");
+    const size_t n_failed = count_markers(qc, DS_MARKER_EXCESS_HETS);
+    if (options->hwe != 0 && memchr(qc->ploidy, 2, qc->n_samples))
+        UI_HTML(report,
+                "The exact Hardy-Weinberg test (Wigginton et al. 2005) removed %s for an excess of "
+                "heterozygotes (p under %.4g%s). ",
+                n_failed ? ds_count(n_failed).text : "none",
+                isnan(options->hwe) ? 1e-6 : options->hwe,
+                isnan(options->hwe) && !n_failed ? ", unless over 2% fail" : "");
+    if (options->one_per_locus)
+        UI_HTML(report, "Keeping the best-called SNP of each locus removed %s. ",
+                ds_count(count_markers(qc, DS_MARKER_SAME_LOCUS)).text);
+    UI_HTML(report, "%s SNPs passed. ", ds_count(qc->n_passed).text);
+}
 
 static void on_filters(ui_report *report)
 {
@@ -15,34 +72,26 @@ static void on_filters(ui_report *report)
     if (!ui_report_result(report, DS_QC))
         return;
     const ds_qc qc = ds_qc_of(ui_report_result(report, DS_QC));
-    const ds_roles roles = ui_model_roles(&report->model);
     UI_HTML(report, "The data were %s samples at %s autosomal biallelic SNPs. ",
             ds_count(qc.n_samples).text, ds_count(qc.n_markers).text);
+    if (scope->is_reference)
+        UI_HTML(report, "Only a reference of %s samples could be fitted. ",
+                ds_count(ui_model_reference_size(&report->model)).text);
     if (scope->options.no_qc) {
-        UI_HTML(report, "No sample or SNP was filtered or pruned. ");
+        UI_HTML(report, "No sample or SNP was filtered for quality, or pruned. ");
         return;
     }
-    UI_HTML(report, "Samples with a call rate under %.4g", qc.used.sample_call_rate);
-    bool haploids = false;
-    for (size_t row = 0; row < roles.n_samples; row++)
-        haploids |= roles.role[row] == DS_PSEUDO_HAPLOID;
-    UI_HTML(report, "%s were not used for fitting. ", haploids ? ", and pseudo-haploids," : "");
-    if (ui_report_result(report, DS_KINSHIP)) {
-        size_t n_kin = 0;
-        for (size_t row = 0; row < roles.n_samples; row++)
-            n_kin += roles.role[row] == DS_RELATIVE || roles.role[row] == DS_DUPLICATE;
-        UI_HTML(report,
-                "Kinship was estimated with KING-robust (Manichaikul et al. 2010), and %s %s set "
-                "aside as duplicates or relatives of the second degree or closer (kinship above "
-                "0.0884). ",
-                ds_count(n_kin).text, n_kin == 1 ? "sample was" : "samples were");
-    }
-    UI_HTML(report,
-            "This left %s samples to fit. Polymorphic SNPs with a call rate of at least %.4g and a "
-            "minor allele frequency of at least %.4g%s were kept (%s). ",
-            ds_count(roles.n_fitted).text, qc.used.marker_call_rate, qc.used.maf,
-            isnan(scope->options.maf) ? ", with that allele seen at least twice," : "",
-            ds_count(qc.n_passed).text);
+    if (qc.is_sparse)
+        UI_HTML(report, "Calls were too sparse to give allele frequencies, so no sample was set "
+                        "aside for its call rate. ");
+    else
+        UI_HTML(report, "Samples with a call rate under %.4g%s were not used for fitting. ",
+                qc.used.sample_call_rate,
+                count_role(report, DS_PSEUDO_HAPLOID) ? ", and pseudo-haploids," : "");
+    on_kinship(report, &qc);
+    UI_HTML(report, "This left %s samples to fit. ",
+            ds_count(count_role(report, DS_FITTED) + count_role(report, DS_OUTLIER)).text);
+    on_markers(report, &qc);
 }
 
 static void on_pruning(ui_report *report)
@@ -71,21 +120,43 @@ static void say_imported(ui_report *report, const char *what, const char *name)
     UI_HTML(report, ". ");
 }
 
+static void on_outliers(ui_report *report)
+{
+    const size_t rounds = report->model.scope->options.outliers;
+    if (rounds && ui_report_result(report, DS_PANEL))
+        UI_HTML(report,
+                "In up to %zu round%s, samples beyond six standard deviations on any of ten "
+                "components were set aside as outliers (%s in all). ",
+                rounds, rounds == 1 ? "" : "s", ds_count(count_role(report, DS_OUTLIER)).text);
+    else if (ui_report_result(report, DS_PCA) && !ui_model_imported(&report->model, DS_PCA, 0))
+        UI_HTML(report, "No outliers were removed. ");
+}
+
 static void on_pca(ui_report *report)
 {
+    const ds_scope *scope = report->model.scope;
     const ds_result *result = ui_report_result(report, DS_PCA);
     const ds_roles roles = ui_model_roles(&report->model);
-    if (result && ui_model_imported(&report->model, DS_PCA, 0))
-        say_imported(report, "Principal components", report->model.scope->data->imports.pca.name);
-    else if (result)
-        UI_HTML(report,
-                "The first %zu principal components were computed with the normalisation of "
-                "Patterson et al. (2006), without removing outliers%s. ",
-                ds_pca_of(result).n_axes,
-                roles.n_fitted < roles.n_samples
-                    ? "; the other samples were projected by least squares, with a correction for "
-                      "shrinkage (Lee, Zou and Wright 2010)"
-                    : "");
+    if (!result)
+        return;
+    if (ui_model_imported(&report->model, DS_PCA, 0)) {
+        say_imported(report, "Principal components", scope->data->imports.pca.name);
+        return;
+    }
+    const ds_pca pca = ds_pca_of(result);
+    UI_HTML(report, "The first %zu principal components were computed ", pca.n_axes);
+    if (ui_model_is_sparse(&report->model)) {
+        UI_HTML(report, "by classical scaling of pairwise mismatch rates. ");
+        return;
+    }
+    UI_HTML(report, "with the normalisation%s of Patterson et al. (2006)",
+            isnan(pca.p[0]) ? "" : " and Tracy-Widom tests");
+    if (roles.n_fitted < roles.n_samples)
+        UI_HTML(report, "; the other samples were projected by least squares, %s",
+                scope->options.no_stretch
+                    ? "without a correction for shrinkage"
+                    : "with a correction for shrinkage (Lee, Zou and Wright 2010)");
+    UI_HTML(report, ". ");
 }
 
 /* Appends `before` and the values of K, if any were imported, or any fitted. */
@@ -175,6 +246,7 @@ void ui_report_methods(ui_report *report)
     } else {
         on_filters(report);
         on_pruning(report);
+        on_outliers(report);
         on_pca(report);
         on_admixture(report);
     }

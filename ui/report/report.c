@@ -86,6 +86,8 @@ static const struct {
      "Each point is a sample; open symbols were projected on axes fitted without them. Groups that "
      "overlap here may part on later components. A group between two others may be admixed or just "
      "less drifted, and large groups pull the axes their way."},
+    {UI_SCREE, "Scree plot",
+     "Each component's share of the variance. Those after the bars level off are mostly noise."},
     {UI_ADMIXTURE, "Admixture",
      "Each bar divides a sample among K ancestries, which keep their colours from one K to the "
      "next. Ancestries are a model's summary: drift, an unsampled source and real admixture can "

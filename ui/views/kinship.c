@@ -215,7 +215,7 @@ static void build(ui_model *model, const ui_state *state, ui_scene *scene)
         add_haploids(pairs, scene);
     add_list(lists, state, pairs.choice, scene);
     add_caption(model, lists, &scene->caption);
-    scene->warning = warning_of(model, lists, &scene->arena);
+    ui_scene_warn(scene, warning_of(model, lists, &scene->arena));
 }
 
 static void describe(ui_model *model, const ui_state *state, size_t row, ui_line *line)

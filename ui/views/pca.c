@@ -1,7 +1,7 @@
-#include "core/pca/pca.h"
 #include "core/base/sort.h"
 #include "ui/app.h"
 #include "ui/coloring.h"
+#include "ui/views/axes.h"
 #include "ui/views/reference.h"
 
 #include <math.h>
@@ -10,30 +10,40 @@ enum { MOST_LABELS = 300, MOST_PAIRS = 6, MOST_FLIPPED = 64 };
 
 static void needs(const ui_state *state, ui_requests *requests)
 {
-    ui_request(requests, DS_PCA, 0);
+    ui_request_components(state, requests);
     ui_request_variable(requests, state, ui_coloring_name(state));
 }
 
-/* With a single component, both axes show it. */
-static size_t shown_axis(const ds_pca *pca, size_t axis)
+static void needs_mds(const ui_state *state, ui_requests *requests)
 {
-    return ds_min(axis, pca->n_axes - 1);
+    ui_request(requests, DS_MDS, 0);
+    ui_request_variable(requests, state, ui_coloring_name(state));
 }
 
-static ui_axis describe_axis(ui_scene *scene, const ui_state *state, const ds_pca *pca, size_t axis)
+/* The functions that take an analysis serve both DS_PCA and DS_MDS. */
+static const char *prefix_of(ds_analysis analysis)
 {
+    return analysis == DS_MDS ? "MDS" : "PC";
+}
+
+static ui_axis describe_axis(ui_scene *scene, const ui_state *state, const ds_pca *pca,
+                             ds_analysis analysis, size_t axis)
+{
+    const char *prefix = prefix_of(analysis);
     double low = 0, high = 0;
     for (size_t row = 0; row < pca->n_samples; row++) {
         const double score = pca->scores[row * pca->n_axes + axis];
         low = score < low ? score : low;
         high = score > high ? score : high;
     }
-    ui_reference_extent(scene->scope, axis, &low, &high);
+    if (analysis == DS_PCA)
+        ui_reference_extent(scene->scope, axis, &low, &high);
     const double margin = high > low ? 0.04 * (high - low) : 1;
     const double percent = 100 * pca->explained[axis];
-    return (ui_axis){.title = isnan(percent) ? ui_scene_text(scene, "PC%zu", axis + 1)
-                                             : ui_scene_text(scene, "PC%zu (%.*f%%)", axis + 1,
-                                                             percent < 1 ? 2 : 1, percent),
+    return (ui_axis){.title = isnan(percent)
+                                  ? ui_scene_text(scene, "%s%zu", prefix, axis + 1)
+                                  : ui_scene_text(scene, "%s%zu (%.*f%%)", prefix, axis + 1,
+                                                  percent < 1 ? 2 : 1, percent),
                      .low = low - margin,
                      .high = high + margin,
                      .flipped = axis < MOST_FLIPPED && state->flipped >> axis & 1};
@@ -125,7 +135,8 @@ static void describe_fit(ui_model *model, ui_line *line)
         ui_line_add(line, UI_MUTED, "imported from %s", model->scope->data->imports.pca.name);
         return;
     }
-    ui_line_add(line, UI_MUTED, "%s samples fitted", ds_count(roles.n_fitted).text);
+    ui_line_add(line, UI_MUTED, "%s %ssamples fitted", ds_count(roles.n_fitted).text,
+                model->scope->is_reference ? "reference " : "");
     if (roles.n_fitted < roles.n_samples)
         ui_line_add(line, UI_MUTED, ", %s not", ds_count(roles.n_samples - roles.n_fitted).text);
 }
@@ -145,7 +156,7 @@ static void add_pair(pair_list *pairs, size_t x, size_t y, size_t n_axes)
  * combination. */
 static pair_list choose_pairs(const ui_state *state, const ds_pca *pca)
 {
-    const size_t x = shown_axis(pca, state->pc_x), y = shown_axis(pca, state->pc_y);
+    const size_t x = ui_shown_axis(pca, state->pc_x), y = ui_shown_axis(pca, state->pc_y);
     const size_t next = ds_max(x, y) + 1, four[] = {x, y, next, next + 1};
     pair_list pairs = {0};
     add_pair(&pairs, x, y, pca->n_axes);
@@ -157,12 +168,29 @@ static pair_list choose_pairs(const ui_state *state, const ds_pca *pca)
     return pairs;
 }
 
-static void build(ui_model *model, const ui_state *state, ui_scene *scene)
+/* What only principal components have. Returns whether the cursor's sample has an ellipse. */
+static bool annotate(const ui_model *model, const ui_state *state, const ui_points *points,
+                     size_t x, size_t y, ui_scene *scene)
 {
-    const ds_result *result = ui_model_result(model, DS_PCA, 0);
+    ui_panel *panel = scene->panels[scene->n_panels - 1];
+    const int32_t row = ui_model_row(model, state->cursor);
+    ui_warn_of_axis(model, x, scene);
+    ui_warn_of_axis(model, y, scene);
+    if (panel->current && ui_model_is_sparse(model) && !ui_model_imported(model, DS_PCA, 0))
+        ui_line_add(&panel->heading, UI_WARNING, "from mismatch rates");
+    return row != UI_NO_ROW &&
+           ui_visibility_of(points->visibility, (size_t)points->levels[row]) == UI_SHOWN &&
+           ui_add_ellipse(ui_model_result(model, DS_PCA, 0), (size_t)row, x, y,
+                          points->keys[points->levels[row]].color, scene, panel);
+}
+
+static void build_scores(ui_model *model, const ui_state *state, ds_analysis analysis,
+                         ui_scene *scene)
+{
+    const ds_result *result = ui_model_result(model, analysis, 0);
     const ui_coloring coloring = ui_point_coloring(model, state);
     const ui_groups *groups = coloring.groups, *pops = ui_populations(model);
-    scene->absent = ui_model_absence(model, DS_PCA, 0);
+    scene->absent = ui_model_absence(model, analysis, 0);
     if (!result || !groups || !pops)
         return;
     const ds_pca pca = ds_pca_of(result);
@@ -173,24 +201,28 @@ static void build(ui_model *model, const ui_state *state, ui_scene *scene)
                         .keys = groups->keys,
                         .graded = coloring.bar.title != NULL};
     ui_apply_visibility(state, scene, &points);
+    bool ringed = false;
     for (size_t i = 0; i < pairs.n; i++) {
         ui_panel *panel = ui_scene_add_panel(scene, 1);
         if (!panel)
             return;
         points.x = pca.scores + pairs.x[i];
         points.y = pca.scores + pairs.y[i];
-        panel->x = describe_axis(scene, state, &pca, pairs.x[i]);
-        panel->y = describe_axis(scene, state, &pca, pairs.y[i]);
+        panel->x = describe_axis(scene, state, &pca, analysis, pairs.x[i]);
+        panel->y = describe_axis(scene, state, &pca, analysis, pairs.y[i]);
         panel->current = i == 0;
-        panel->caveat = ui_model_caveat(model, DS_PCA, 0);
+        panel->caveat = ui_model_caveat(model, analysis, 0);
         ui_panel_add(scene, panel, (ui_mark){.kind = UI_RULE, .rule = {.vertical = true}});
         ui_panel_add(scene, panel, (ui_mark){.kind = UI_RULE, .rule = {.vertical = false}});
+        ringed |=
+            analysis == DS_PCA && annotate(model, state, &points, pairs.x[i], pairs.y[i], scene);
         ui_panel_add(scene, panel, (ui_mark){.kind = UI_POINTS, .points = points});
-        ui_add_reference(scene, panel, pairs.x[i], pairs.y[i]);
+        if (analysis == DS_PCA)
+            ui_add_reference(scene, panel, pairs.x[i], pairs.y[i]);
         if (pairs.n == 1)
             add_labels(scene, panel, &points, points.graded ? pops : groups);
     }
-    if (ui_model_imported(model, DS_PCA, 0))
+    if (analysis == DS_MDS || ui_model_imported(model, DS_PCA, 0))
         scene->role = NULL;
     scene->n_keys = groups->n_keys;
     scene->keys = groups->keys;
@@ -198,7 +230,31 @@ static void build(ui_model *model, const ui_state *state, ui_scene *scene)
     scene->key_in_sight =
         scene->cursor == UI_NO_ROW ? state->legend_key : (size_t)groups->levels[scene->cursor];
     describe_coloring(model, state, &points, &scene->caption);
-    describe_fit(model, &scene->caption);
+    if (analysis == DS_PCA)
+        describe_fit(model, &scene->caption);
+    if (ringed) {
+        ui_line_break(&scene->caption);
+        ui_line_add(&scene->caption, UI_MUTED, "95%% ellipse of ");
+        ui_line_name(&scene->caption, UI_MUTED, model->scope->data->samples.ids.at[state->cursor]);
+    }
+}
+
+static void build(ui_model *model, const ui_state *state, ui_scene *scene)
+{
+    build_scores(model, state, DS_PCA, scene);
+}
+
+static void build_mds(ui_model *model, const ui_state *state, ui_scene *scene)
+{
+    build_scores(model, state, DS_MDS, scene);
+    ui_line_break(&scene->caption);
+    ui_line_add(&scene->caption, UI_MUTED, "allele-sharing distances; nobody is projected");
+}
+
+/* Of the view with the focus. */
+static ds_analysis analysis_of(const ui_state *state)
+{
+    return state->view == UI_MDS ? DS_MDS : DS_PCA;
 }
 
 static void describe_color(ui_model *model, const ui_state *state, size_t row, ui_line *line)
@@ -212,11 +268,12 @@ static void describe_color(ui_model *model, const ui_state *state, size_t row, u
 
 static void describe(ui_model *model, const ui_state *state, size_t row, ui_line *line)
 {
-    const ds_result *result = ui_model_result(model, DS_PCA, 0);
+    const ds_result *result = ui_model_result(model, analysis_of(state), 0);
+    const char *prefix = prefix_of(analysis_of(state));
     if (!result)
         return;
     const ds_pca pca = ds_pca_of(result);
-    const size_t x = shown_axis(&pca, state->pc_x), y = shown_axis(&pca, state->pc_y);
+    const size_t x = ui_shown_axis(&pca, state->pc_x), y = ui_shown_axis(&pca, state->pc_y);
     const double *scores = pca.scores + row * pca.n_axes;
     if (state->coloring == UI_BY_VARIABLE)
         describe_color(model, state, row, line);
@@ -226,14 +283,16 @@ static void describe(ui_model *model, const ui_state *state, size_t row, ui_line
                     ui_model_imported(model, DS_PCA, 0) ? "not in the imported PCA"
                                                         : "too few calls to place");
     else
-        ui_line_add(line, UI_PLAIN, "PC%zu %.4f  PC%zu %.4f", x + 1, scores[x], y + 1, scores[y]);
+        ui_line_add(line, UI_PLAIN, "%s%zu %.4f  %s%zu %.4f", prefix, x + 1, scores[x], prefix,
+                    y + 1, scores[y]);
+    ui_describe_ellipse(result, row, x, y, line);
 }
 
 /* Stepping wraps around, and passes over the component that the other axis shows. */
 static ds_status set_axis(ui_app *app, const char *argument, size_t *axis, size_t other,
                           ds_task *task)
 {
-    const ds_result *result = ui_model_result(&app->model, DS_PCA, 0);
+    const ds_result *result = ui_model_result(&app->model, analysis_of(&app->state), 0);
     if (!result)
         return ds_fail(task, DS_EUSAGE, "There are no components yet");
     const size_t n = ds_pca_of(result).n_axes;
@@ -244,7 +303,7 @@ static ds_status set_axis(ui_app *app, const char *argument, size_t *axis, size_
     *axis = number - 1;
     for (int tries = 0; step && (tries == 0 || (tries == 1 && *axis == other)); tries++)
         *axis = (*axis + (step > 0 ? 1 : n - 1)) % n;
-    app->state.windows[UI_PCA] = (ui_window){0};
+    app->state.windows[UI_PCA] = app->state.windows[UI_MDS] = (ui_window){0};
     return DS_OK;
 }
 
@@ -269,7 +328,7 @@ static ds_status flip(ui_app *app, const char *argument, ds_task *task)
         return DS_EUSAGE;
     if (axis >= MOST_FLIPPED)
         return ds_fail(task, DS_EUSAGE, "Only the first %d components flip", MOST_FLIPPED);
-    ui_crop *crop = which ? &state->windows[UI_PCA].y : &state->windows[UI_PCA].x;
+    ui_crop *crop = which ? &state->windows[state->view].y : &state->windows[state->view].x;
     *crop = (ui_crop){crop->after, crop->before};
     state->flipped ^= (uint64_t)1 << axis;
     return DS_OK;
@@ -312,6 +371,9 @@ static const ui_command *const commands[] = {
                         .keys = {{'y', "next", false}, {'Y', "previous", true}},
                         .run = set_y},
     &ui_color_command,
+    &ui_scree_command,
+    &ui_loadings_command,
+    &ui_mds_command,
     &ui_isolate_command,
     &ui_hide_command,
     &ui_show_command,
@@ -332,6 +394,7 @@ static const ui_command *const commands[] = {
                         .hint = "points",
                         .keys = {{.key = 'g'}},
                         .run = set_points},
+    &ui_outliers_command,
     &ui_k_command,
     &ui_cut_command,
     NULL,
@@ -346,11 +409,30 @@ const ui_view ui_pca_view = {
         "two components. An axis gives its share of all the variance; a few percent is usual.\n\n"
         "A cell takes the colour of most of its samples, and is half filled (or a star) where "
         "groups mix. Hollow points (or small letters) were projected onto axes fitted without "
-        "them: the cursor says why.\n\n"
+        "them: the cursor says why, and draws where the sample would lie, 19 times in 20, if it "
+        "were "
+        "fully called.\n\n"
         "Groups that overlap here may part on later components. A group between two others "
         "may be admixed, or just less drifted, and large groups pull the axes their way.",
     .commands = commands,
     .needs = needs,
     .build = build,
+    .describe = describe,
+};
+
+const ui_view ui_mds_view = {
+    .name = "mds",
+    .title = "MDS",
+    .key = '1',
+    .under = &ui_pca_view,
+    .guide = "Classical scaling places the samples so that the distances between points are as "
+             "near as can be to their allele-sharing distances.\n\n"
+             "It uses no allele frequencies and projects nobody, so relatives and poorly called "
+             "samples shape its axes. Where it agrees with the PCA, the picture depends on neither "
+             "method.",
+    .commands = commands,
+    .write = ds_write_mds,
+    .needs = needs_mds,
+    .build = build_mds,
     .describe = describe,
 };

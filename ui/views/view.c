@@ -3,10 +3,17 @@
 #include "ui/variables.h"
 
 const ui_view *const ui_views[UI_N_VIEWS] = {
-    [UI_OVERVIEW] = &ui_overview_view,   [UI_PCA] = &ui_pca_view,
-    [UI_ADMIXTURE] = &ui_admixture_view, [UI_TREE_VIEW] = &ui_tree_view,
-    [UI_RESIDUALS] = &ui_residuals_view, [UI_KINSHIP] = &ui_kinship_view,
-    [UI_MARKERS] = &ui_markers_view,     [UI_SAMPLES] = &ui_samples_view,
+    [UI_OVERVIEW] = &ui_overview_view,
+    [UI_PCA] = &ui_pca_view,
+    [UI_ADMIXTURE] = &ui_admixture_view,
+    [UI_TREE_VIEW] = &ui_tree_view,
+    [UI_RESIDUALS] = &ui_residuals_view,
+    [UI_KINSHIP] = &ui_kinship_view,
+    [UI_MARKERS] = &ui_markers_view,
+    [UI_SAMPLES] = &ui_samples_view,
+    [UI_SCREE] = &ui_scree_view,
+    [UI_LOADINGS] = &ui_loadings_view,
+    [UI_MDS] = &ui_mds_view,
 };
 
 const char *const ui_grouping_names[] = {"population", "ancestry", "tree", NULL};
@@ -42,7 +49,7 @@ ui_scene ui_view_scene(ui_view_id view, ui_model *model, const ui_state *state, 
 {
     ui_scene scene = {.scope = model->scope,
                       .role = ui_model_roles(model).role,
-                      .cursor = ui_model_row(model, state->cursor),
+                      .cursor = state->for_paper ? UI_NO_ROW : ui_model_row(model, state->cursor),
                       .selected = ui_selected_rows(model, state),
                       .window = window};
     ui_views[view]->build(model, state, &scene);

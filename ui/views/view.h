@@ -2,6 +2,7 @@
 #ifndef UI_VIEWS_VIEW_H
 #define UI_VIEWS_VIEW_H
 
+#include "core/report/tables.h"
 #include "ui/command.h"
 #include "ui/groups.h"
 
@@ -15,12 +16,16 @@ typedef struct {
 
 void ui_request(ui_requests *requests, ds_analysis analysis, size_t k);
 
-typedef struct {
+typedef struct ui_view {
     const char *name, *title;
     const char *brief; /* its tab where room is short; NULL for the title */
     char key;          /* the digit that opens it */
     const char *guide; /* how to read it, in paragraphs */
     ui_commands commands;
+    /* The view whose tab it shares, or NULL. Then it is computed only while it is shown. */
+    const struct ui_view *under;
+    ds_table_fn
+        *write; /* its numbers, from the first request; NULL for that analysis's usual table */
     /* The first request is the one that the view cannot do without. */
     void (*needs)(const ui_state *state, ui_requests *requests);
     /* Adds panels, or sets `scene->absent`. The scene's scope, roles and cursor are already set. */
@@ -33,7 +38,8 @@ typedef struct {
 } ui_view;
 
 extern const ui_view ui_overview_view, ui_pca_view, ui_admixture_view, ui_tree_view,
-    ui_residuals_view, ui_kinship_view, ui_markers_view, ui_samples_view;
+    ui_residuals_view, ui_kinship_view, ui_markers_view, ui_samples_view, ui_scree_view,
+    ui_loadings_view, ui_mds_view;
 extern const ui_view *const ui_views[UI_N_VIEWS];
 extern const char *const ui_grouping_names[], *const ui_point_styles[], *const ui_pair_words[];
 
