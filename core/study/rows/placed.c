@@ -72,11 +72,13 @@ static ds_status compute_ancestry(const ds_job *job)
 
 static ds_status refuse(const ds_job *job)
 {
+    if (job->request.analysis == DS_ADMIXTURE && !job->scope->data->imports.saved->shape.ks)
+        return ds_fail(job->task, DS_EUNSUPPORTED,
+                       "the reference was saved without ancestries; run --only axes,admixture "
+                       "saves them");
     if (job->request.analysis == DS_ADMIXTURE)
         return ds_fail(job->task, DS_EUNSUPPORTED,
-                       "the reference was saved without ancestries at K=%zu; run --only "
-                       "axes,admixture saves them",
-                       job->request.k);
+                       "the reference was saved without ancestries at K=%zu", job->request.k);
     return ds_fail(job->task, DS_EUNSUPPORTED,
                    "it needs fitted samples, and with --place-on all are projected");
 }

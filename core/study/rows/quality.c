@@ -77,8 +77,12 @@ static ds_status compute_pruning(const ds_job *job)
                                         1U << DS_FITTED, job->arena, NULL);
     if (job->arena->failed)
         return ds_no_memory(job->task, "pruning");
-    return ds_prune(&view, &job->scope->data->markers, qc.frequency, options->ld_r2, job->task,
-                    job->out);
+    DS_TRY(ds_prune(&view, &job->scope->data->markers, qc.frequency, options->ld_r2, job->task,
+                    job->out));
+    if (job->scope->data->imports
+            .saved) /* placing uses every shared marker, so they would mislead */
+        ds_text_clear(&job->task->notes);
+    return DS_OK;
 }
 
 const ds_analysis_row ds_prune_row = {
