@@ -139,7 +139,8 @@ void ui_model_notes(const ui_model *model, ds_text *out)
             const ds_answer *answer = &model->answers[analysis][k];
             if (answer->state == DS_DONE && answer->result)
                 add_new_lines(out, ds_result_text(answer->result, "notes"));
-            else if (answer->state == DS_FAILED)
+            else if (answer->state == DS_FAILED &&
+                     (analysis != DS_FINDINGS || answer->status != DS_EUNSUPPORTED))
                 add_new_lines(out, answer->message);
         }
     }

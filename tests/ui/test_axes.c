@@ -153,6 +153,7 @@ TEST(sparse_data_say_where_their_axes_come_from)
     press("W");
     ASSERT_HAS(screen_text(), "These data are sparse");
     assert_report_has("classical scaling of pairwise mismatch rates");
+    assert_report_has("They were not pruned");
 }
 
 TEST(a_projected_sample_has_its_ellipse_on_paper_and_in_cells)
@@ -217,4 +218,18 @@ TEST(a_key_turns_outlier_rounds_on_and_off_and_the_report_follows)
     press("O");
     assert_report_has("No outliers were removed");
     assert_report_has("excess of heterozygotes");
+}
+
+TEST(imported_components_have_no_tests_or_loadings)
+{
+    const cohort_files files = {scratch_path("x.eigenvec"), {""}};
+    write_text_file(files.genotypes.text,
+                    "#IID\tPC1\tPC2\na\t0.1\t0.5\nb\t0.3\t-0.4\nc\t-0.6\t0.1\n");
+    write_text_file(scratch_path("x.eigenval").text, "2.5\n1.5\n");
+    open_files(files, false);
+    press("1E");
+    ASSERT_HAS(screen_text(), "No Tracy-Widom tests: the components were imported");
+    press("W");
+    ASSERT_HAS(screen_text(), "Imported components have no loadings");
+    ck_assert_int_eq(ui_execute(&app, "outliers"), DS_EUSAGE);
 }

@@ -47,11 +47,14 @@ static void on_kinship(ui_report *report, const ds_qc *qc)
 static void on_markers(ui_report *report, const ds_qc *qc)
 {
     const ds_options *options = &report->model.scope->options;
-    UI_HTML(report,
-            "SNPs had to be polymorphic, with a call rate of at least %.4g and a minor allele "
-            "frequency of at least %.4g%s. ",
-            qc->used.marker_call_rate, qc->used.maf,
-            isnan(options->maf) && !qc->is_sparse ? ", with that allele seen at least twice" : "");
+    if (qc->is_sparse && isnan(options->maf))
+        UI_HTML(report, "SNPs needed a call rate of at least %.4g. ", qc->used.marker_call_rate);
+    else
+        UI_HTML(report,
+                "SNPs had to be polymorphic, with a call rate of at least %.4g and a minor allele "
+                "frequency of at least %.4g%s. ",
+                qc->used.marker_call_rate, qc->used.maf,
+                isnan(options->maf) ? ", with that allele seen at least twice" : "");
     const size_t n_failed = count_markers(qc, DS_MARKER_EXCESS_HETS);
     if (options->hwe != 0 && memchr(qc->ploidy, 2, qc->n_samples))
         UI_HTML(report,
@@ -106,7 +109,8 @@ static void on_pruning(ui_report *report)
     else if (!isnan(pruned.r2))
         UI_HTML(report, "Pruning at r² above %.4g, in windows of 50 SNPs moved by 5, left %s. ",
                 pruned.r2, left.text);
-    else if (report->model.scope->options.ld_r2 == 1)
+    else if (report->model.scope->options.ld_r2 == 1 ||
+             (ui_model_is_sparse(&report->model) && isnan(report->model.scope->options.ld_r2)))
         UI_HTML(report, "They were not pruned. ");
     else
         UI_HTML(report, "Of these, the %s that pruning had kept in all the samples were used. ",

@@ -21,6 +21,19 @@ typedef struct {
     ds_region region;
 } track;
 
+/* A long name keeps its end, where scaffolds differ. */
+static ui_tick name_tick(const char *name, double place)
+{
+    ui_tick tick = {.value = place};
+    name += strncmp(name, "chr", 3) == 0 && name[3] ? 3 : 0;
+    const size_t length = strlen(name), room = sizeof tick.text - 1;
+    if (length <= room)
+        memcpy(tick.text, name, length);
+    else
+        snprintf(tick.text, sizeof tick.text, "..%.13s", name + length - (room - 2));
+    return tick;
+}
+
 static void shade_chromosomes(track *self, const ds_markers *markers)
 {
     for (size_t first = 0, end = 0; first < self->n; first = end) {
@@ -29,11 +42,8 @@ static void shade_chromosomes(track *self, const ds_markers *markers)
             self->colors[end] = end >= self->region.first && end < self->region.end ? UI_WARNING
                                 : self->n_chroms % 2                                ? UI_MUTED
                                                                                     : UI_ACCENT;
-        const char *name = markers->chroms.at[chrom];
-        ui_tick *tick = &self->chroms[self->n_chroms++];
-        tick->value = (double)(first + end) / 2;
-        snprintf(tick->text, sizeof tick->text, "%s",
-                 strncmp(name, "chr", 3) == 0 && name[3] ? name + 3 : name);
+        self->chroms[self->n_chroms++] =
+            name_tick(markers->chroms.at[chrom], (double)(first + end) / 2);
     }
 }
 
@@ -115,6 +125,8 @@ static const char *absence(const ui_model *model)
 {
     if (model->answers[DS_PCA][0].state != DS_DONE)
         return ui_model_absence(model, DS_PCA, 0);
+    if (model->scope->data->imports.saved)
+        return "These samples are placed on a saved reference: open its data for the loadings.";
     return ui_model_imported(model, DS_PCA, 0) ? "Imported components have no loadings."
            : ui_model_is_sparse(model) ? "These data are sparse, so their axes come from mismatch "
                                          "rates and have no loadings."
