@@ -1,5 +1,6 @@
 /* The header, the tabs and the footer of keys. */
 #include "ui/screen.h"
+#include "ui/select.h"
 
 #include <math.h>
 #include <string.h>
@@ -99,7 +100,8 @@ enum { N_LEADING = 3 };
 static bool is_hinted(const ui_app *app, const ui_command *command, hint_kind kind)
 {
     const int key = command->keys[0].key;
-    if (!command->hint || !key)
+    const bool draws_samples = app->state.view != UI_KINSHIP && app->state.view != UI_MARKERS;
+    if (!command->hint || !key || (command == &ui_box_command && !draws_samples))
         return false;
     if (key == ':' || key == '?' || key == 'q')
         return kind == CONSTANT && (key != ':' || app->width >= 60);

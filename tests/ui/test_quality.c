@@ -89,6 +89,12 @@ TEST(pairs_are_named_and_select_their_samples)
     ck_assert(ui_set_count(app.state.selection) == 2 && is_selected(4) && is_selected(5));
     ASSERT_HAS(screen_text(), "* s4   s5");
     ck_assert(cell_at(find_text("[", 3).x + 1, find_text("[", 3).y)->style.reverse);
+    show_in(80, 30, app.grid.theme);
+    const ui_rect siblings = find_text("siblings", find_text("id1", 3).y);
+    ui_point(&app, (ui_mouse){.action = UI_MOUSE_PRESS, .x = siblings.x, .y = siblings.y});
+    press("");
+    ui_point(&app, (ui_mouse){.action = UI_MOUSE_RELEASE, .x = siblings.x, .y = siblings.y});
+    ck_assert(ui_set_count(app.state.selection) == 2 && is_selected(2) && is_selected(3));
     press(" fj ");
     ASSERT_HAS(screen_text(), "parent-child  s0 s1 s2 s3");
     ck_assert(ui_set_count(app.state.selection) == 4 && is_selected(0) && is_selected(3));
@@ -181,7 +187,7 @@ TEST(a_held_key_is_one_change_of_the_options)
     const ds_scope *before = app.model.scope;
     app.at_keyboard = true;
     press("llll");
-    ASSERT_HAS(screen_text(), "< 0.05 ");
+    ASSERT_HAS(screen_text(), "< 0.05                ·");
     ck_assert(app.model.scope == before && isnan(app.state.options.maf));
     press("j");
     ck_assert(app.state.options.maf == 0.05 && app.undo.n_done == 1);

@@ -65,7 +65,8 @@ static void draw(ui_paper *paper, const ui_scene *scene, ui_box box)
              n_columns, table->n_columns);
     if (n_rows < table->n_rows || n_columns < table->n_columns) {
         ui_paper_text(paper, box.x, bottom + ROW, part, (ui_type){.size = SIZE});
-        paper->lacks_room = true;
+        /* Under a plot, only the head of a list is wanted. */
+        paper->lacks_room |= scene->n_panels == 0 || n_columns < table->n_columns;
     }
 }
 

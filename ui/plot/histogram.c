@@ -54,9 +54,9 @@ static void raise_bar(ui_grid *grid, ui_rect column, int eighths, ui_color color
     }
     ui_grid_fill(grid, (ui_rect){column.x, y + 1, 1, whole}, U'█', ui_ink(color));
     if (top)
-        ui_grid_put(
-            grid, column.x, y, U'▁' - 1 + (uint32_t)(eighths % EIGHTHS),
-            (ui_style){.ink = color, .paper = top->code == U'█' ? top->style.ink : UI_PLAIN});
+        ui_grid_put(grid, column.x, y, U'▁' - 1 + (uint32_t)(eighths % EIGHTHS),
+                    (ui_style){.ink = color,
+                               .paper = top->code == U'█' ? top->style.ink : top->style.paper});
 }
 
 void ui_draw_histogram(ui_grid *grid, const ui_histogram *bars, const ui_axis *x, const ui_axis *y,

@@ -47,7 +47,7 @@ ui_panel *ui_add_histogram(ui_scene *scene, const ui_state *state, const ui_dist
     /* In cells, the title above the plot has more room than the one beside the numbers. */
     panel->x = (ui_axis){state->for_paper ? form.title : "", values->low,
                          values->high + 1e-6 * span, .logarithmic = false};
-    panel->y = (ui_axis){state->for_paper ? form.counted : form.title, logarithmic ? 0.5 : 0,
+    panel->y = (ui_axis){state->for_paper ? form.counted : form.title, logarithmic ? 0.6 : 0,
                          logarithmic ? most * pow(2 * most, 0.14) : 1.14 * most,
                          .logarithmic = logarithmic};
     if (!isnan(form.threshold))

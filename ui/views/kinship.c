@@ -1,4 +1,5 @@
 /* Related pairs among random ones, over a list of pairs or of families. */
+#include "core/base/sort.h"
 #include "ui/pick.h"
 #include "ui/views/kin_lists.h"
 
@@ -59,7 +60,12 @@ static ui_panel *add_panel(ui_scene *scene, ui_axis x, ui_axis y)
         return NULL;
     panel->x = x;
     panel->y = y;
-    for (size_t degree = DS_COUNT(names); degree-- > 0;)
+    panel->y.high += 0.03 * (y.high - y.low);
+    /* Each boundary is half the last, and on a long axis the lower ones would run together. */
+    size_t n_rules = 1;
+    while (n_rules < DS_COUNT(names) && pow(2, -1.5 - (double)n_rules) > (y.high - y.low) / 25)
+        n_rules++;
+    for (size_t degree = n_rules; degree-- > 0;)
         ui_panel_add(
             scene, panel,
             (ui_mark){.kind = UI_RULE,
@@ -83,6 +89,17 @@ static size_t cover(const ui_items *items, double lowest, ui_axis *x, ui_axis *y
     return n;
 }
 
+/* The kinship that a tenth of the random pairs exceed; NaN without any. */
+static double upper_background(const ds_relations *relations, ds_arena *arena)
+{
+    double *kinship = DS_NEW(arena, double, relations->n_background);
+    size_t n = 0;
+    for (size_t i = 0; kinship && i < relations->n_background; i++)
+        if (!isnan(relations->background[2 * i + 1]))
+            kinship[n++] = relations->background[2 * i + 1];
+    return n ? ds_quantile(kinship, n, 0.9) : NAN;
+}
+
 /* `keys` gets the number of random pairs in sight. */
 static void add_diploids(const ds_relations *relations, ui_items pairs, ui_key *keys,
                          ui_scene *scene)
@@ -91,7 +108,8 @@ static void add_diploids(const ds_relations *relations, ui_items pairs, ui_key *
                              .y = relations->background + 1};
     ui_axis x = {"IBS0", .high = 0.01}, y = {"Kinship", -0.02, .high = 0.39};
     const size_t n_pairs = cover(&pairs, -INFINITY, &x, &y);
-    const size_t n_random = cover(&random, fmin(LOWEST_SHOWN, y.low), &x, &y);
+    const double upper = upper_background(relations, &scene->arena);
+    const size_t n_random = cover(&random, fmin(fmin(LOWEST_SHOWN, upper), y.low), &x, &y);
     if (n_pairs + random.n == 0)
         return;
     x.low = -0.03 * x.high;
@@ -139,7 +157,11 @@ static void add_notes(const ds_result *result, ds_text *out)
 static const char *warning_of(ui_model *model, const ui_kin_lists *lists, ds_arena *arena)
 {
     ds_text text = {0};
-    if (lists->families.n_rows && count_projected(model) == 0)
+    const ds_relations relations = ds_relations_of(ui_model_result(model, DS_RELATIONS, 0));
+    if (upper_background(&relations, arena) < LOWEST_SHOWN)
+        ds_text_printf(&text, "Random pairs lie far below zero, as deep structure, inbreeding or "
+                              "missed heterozygotes make them, so relatives may be missed.\n");
+    if (lists->pairs.n_rows && count_projected(model) == 0)
         add_notes(ui_model_result(model, DS_PANEL, 0), &text);
     add_notes(ui_model_result(
                   model, isnan(model->scope->options.min_kinship) ? DS_KINSHIP : DS_RELATIONS, 0),
@@ -193,7 +215,8 @@ static void build(ui_model *model, const ui_state *state, ui_scene *scene)
     const ui_kin_lists *lists = ui_kin_lists_of(model);
     ui_key *keys = DS_NEW(&scene->arena, ui_key, UI_N_KIN_KEYS);
     scene->absent = ui_model_absence(model, DS_RELATIONS, 0);
-    if (!lists || !keys)
+    uint8_t *visibility = DS_NEW(&scene->arena, uint8_t, UI_N_KIN_KEYS);
+    if (!lists || !keys || !visibility)
         return;
     const ds_relations relations = ds_relations_of(ui_model_result(model, DS_RELATIONS, 0));
     ui_items pairs = {lists->pairs.n_rows,
@@ -213,6 +236,9 @@ static void build(ui_model *model, const ui_state *state, ui_scene *scene)
     pairs.x = lists->haploid_shared;
     if (lists->n_haploid || scene->n_panels == 0)
         add_haploids(pairs, scene);
+    for (size_t key = 0; key < UI_N_KIN_KEYS; key++)
+        visibility[key] = keys[key].count ? UI_SHOWN : UI_HIDDEN;
+    scene->visibility = visibility;
     add_list(lists, state, pairs.choice, scene);
     add_caption(model, lists, &scene->caption);
     ui_scene_warn(scene, warning_of(model, lists, &scene->arena));

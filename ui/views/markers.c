@@ -17,8 +17,8 @@ static const struct {
     const char *sign, *why;
 } steps[N_STEPS] = {
     {"call rate", &ui_marker_call_rate, "<", "gaps can mimic structure"},
-    {"minor allele", &ui_least_maf, "<", "too rare, or does not vary"},
-    {"Hardy-Weinberg", &ui_least_hwe, "p <", "too many heterozygotes only"},
+    {"minor allele", &ui_least_maf, "<", "rare, or does not vary"},
+    {"Hardy-Weinberg", &ui_least_hwe, "p <", "only excess hets fail"},
     {"one per locus", NULL, "", "a RAD locus counts once"},
     {"linkage", &ui_most_ld, "r2 >", "a region counts once"},
 };
@@ -130,7 +130,7 @@ static const char *rule_of(ui_model *model, const ui_state *state, step each, ui
     const double value = ui_threshold_value(steps[each].threshold, model, state);
     const bool chosen = ui_threshold_is_auto(steps[each].threshold, state);
     if (each == LINKAGE && chosen && pruned && !isnan(ds_pruned_of(pruned).gap))
-        return ui_scene_text(scene, "%.3g kb apart auto", ds_pruned_of(pruned).gap / 1000);
+        return ui_scene_text(scene, "< %.3g kb auto", ds_pruned_of(pruned).gap / 1000);
     if (each == LINKAGE && pruned && model->scope->parent)
         return "as a step above";
     if (isnan(value))
@@ -189,7 +189,8 @@ static void add_steps(ui_model *model, const ui_state *state, ui_scene *scene)
         self->rules[each] = rule_of(model, state, each, scene);
         self->reasons[each] = reason_of(model, state, each);
     }
-    count_steps(model, scene, self);
+    if (!state->nudge.option) /* the counts would be those of the old threshold */
+        count_steps(model, scene, self);
     self->columns[0] = (ui_table_column){"filter", .texts = self->names};
     self->columns[1] = (ui_table_column){"threshold", .texts = self->rules};
     self->columns[2] = (ui_table_column){"removed", self->removed, .numbers = self->numbers};
@@ -202,7 +203,8 @@ static void add_steps(ui_model *model, const ui_state *state, ui_scene *scene)
 
 static void build(ui_model *model, const ui_state *state, ui_scene *scene)
 {
-    static const char *const names[UI_N_FATES] = {"removed by this filter", "by another", "passed"};
+    static const char *const names[UI_N_FATES] = {"by this one", "removed by another filter",
+                                                  "passed"};
     const ds_result *result = ui_model_result(model, DS_HARDY, 0);
     scene->absent = ui_model_absence(model, DS_HARDY, 0);
     if (model->answers[DS_HARDY][0].state == DS_FAILED || (!result && state->for_paper))
