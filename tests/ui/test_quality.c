@@ -94,6 +94,8 @@ TEST(pairs_are_named_and_select_their_samples)
     ui_point(&app, (ui_mouse){.action = UI_MOUSE_PRESS, .x = siblings.x, .y = siblings.y});
     press("");
     ui_point(&app, (ui_mouse){.action = UI_MOUSE_RELEASE, .x = siblings.x, .y = siblings.y});
+    press("");
+    ASSERT_HAS(screen_text(), "* s2   s3   siblings");
     ck_assert(ui_set_count(app.state.selection) == 2 && is_selected(2) && is_selected(3));
     press(" fj ");
     ASSERT_HAS(screen_text(), "parent-child  s0 s1 s2 s3");

@@ -40,7 +40,7 @@ static void draw_text(const sheet *self, const ui_table_column *column, ui_rect 
 {
     if (column->numbers && (column->texts || !column->levels))
         ui_grid_text_right(self->canvas->grid, cell.x, cell.y, cell.width, text, style);
-    else if (column->levels)
+    else if (column->levels && !self->table->items)
         ui_draw_name(self->canvas->names, self->canvas->grid, cell, text, style);
     else
         ui_grid_text(self->canvas->grid, cell.x, cell.y, cell.width, text, style);

@@ -111,7 +111,7 @@ static void list_pairs(const source *from)
     uint32_t *order = DS_NEW(from->arena, uint32_t, n),
              *rows = DS_NEW(from->arena, uint32_t, 2 * n);
     double *shared = DS_NEW(from->arena, double, n);
-    if (from->arena->failed)
+    if (from->arena->failed || !table.numbers[KINSHIP])
         return;
     for (size_t pair = 0; pair < n; pair++)
         table.numbers[KINSHIP][pair] = -from->kin.kinship[pair];
@@ -162,7 +162,7 @@ static void list_families(const source *from)
     ui_kin_lists *lists = from->lists;
     const size_t n = from->relations.n_families;
     const cells table = start_table(from, headings, N_FAMILY_COLUMNS, n, &lists->families);
-    if (from->arena->failed)
+    if (from->arena->failed || !table.numbers[NUMBER])
         return;
     for (size_t i = 0; i < n; i++)
         table.numbers[NUMBER][i] = (double)i + 1;
