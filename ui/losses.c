@@ -1,4 +1,5 @@
 /* What QC removed, as a line for markers and one for samples, each leading to its view. */
+#include "core/geno/saved_axes.h"
 #include "core/qc/prune.h"
 #include "ui/screen.h"
 #include "ui/views/histograms.h"
@@ -72,6 +73,21 @@ static void draw_markers(ui_app *app, const size_t *n, ui_rect row)
     draw_account(app, &self, row);
 }
 
+/* Placing heeds no filter of the new data. */
+static void draw_shared_markers(ui_app *app, ui_rect row)
+{
+    const ds_dataset *data = app->model.scope->data;
+    const size_t n = data->imports.saved->n_markers;
+    const account self = {
+        UI_MARKERS,
+        n,
+        data->markers.n,
+        "used",
+        " · left out: ",
+        {{data->markers.n - n, {"without a match in the reference", "unmatched"}}}};
+    draw_account(app, &self, row);
+}
+
 /* The way to the kinship view, at the right end if there is room. */
 static void draw_kinship(ui_app *app, size_t n_relatives, ui_rect rest)
 {
@@ -114,7 +130,11 @@ ui_rect ui_draw_losses(ui_app *app, ui_rect rect)
         return rect;
     const size_t *counts = ui_marker_counts(&app->model);
     if (counts) {
-        draw_markers(app, counts, (ui_rect){rect.x, rect.y, rect.width, 1});
+        const ui_rect first = (ui_rect){rect.x, rect.y, rect.width, 1};
+        if (app->model.scope->data->imports.saved)
+            draw_shared_markers(app, first);
+        else
+            draw_markers(app, counts, first);
         draw_samples(app, (ui_rect){rect.x, rect.y + 1, rect.width, 1});
     }
     const int rows = 2 + (rect.height > 30);

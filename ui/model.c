@@ -96,7 +96,7 @@ int32_t ui_model_row(const ui_model *model, int32_t sample)
 bool ui_model_is_sparse(const ui_model *model)
 {
     const ds_result *qc = ui_model_result(model, DS_QC, 0);
-    return qc && ds_qc_of(qc).is_sparse;
+    return qc && ds_qc_of(qc).is_sparse && !model->scope->data->imports.saved;
 }
 
 size_t ui_model_reference_size(const ui_model *model)

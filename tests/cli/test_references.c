@@ -293,6 +293,14 @@ TEST(plots_name_the_reference_populations)
     }
 }
 
+TEST(the_overview_counts_the_markers_that_placing_uses)
+{
+    write_one_sample();
+    const program_result shown = ASSERT_ENDS(
+        RUN("plot", "overview", AT("one.vcf"), "--place-on", FIXTURE, "--size", "120x36"), 0, "");
+    ASSERT_HAS(shown.out, "all 4 used");
+}
+
 TEST(an_export_is_the_file_that_run_writes)
 {
     ASSERT_ENDS(RUN("run", SAMPLE_DATA, "--only", "axes", "-o", AT("run")), 0, "");

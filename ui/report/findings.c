@@ -72,7 +72,7 @@ static void about_markers(ui_report *report)
         [DS_MARKER_EXCESS_HETS] = "with too many heterozygotes",
         [DS_MARKER_SAME_LOCUS] = "at the locus of another"};
     const ds_result *pruned = ui_report_result(report, DS_PRUNE);
-    if (!ui_report_result(report, DS_QC))
+    if (!ui_report_result(report, DS_QC) || report->model.scope->data->imports.saved)
         return;
     const ds_qc qc = ds_qc_of(ui_report_result(report, DS_QC));
     size_t with_status[DS_COUNT(reasons)] = {0};

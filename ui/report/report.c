@@ -58,7 +58,7 @@ static void add_data(ui_report *report, const ds_scope *scope)
         const double calls = (double)scope->n_samples * (double)scope->data->markers.n;
         add_count(report, "Samples fitted", ui_model_roles(&report->model).n_fitted);
         add_count(report, "SNPs read", scope->data->markers.n);
-        if (pruned)
+        if (pruned && !scope->data->imports.saved)
             add_count(report, "SNPs fitted", ds_pruned_of(pruned).n_markers);
         UI_HTML(report, "<div><dt>Missing calls</dt><dd>%.2f%%</dd></div>\n",
                 100 * ds_qc_of(qc).missing_calls / calls);

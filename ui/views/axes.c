@@ -24,29 +24,35 @@ void ui_warn_of_axis(const ui_model *model, size_t axis, ui_scene *scene)
             ui_scene_warn(scene, ds_finding_at(findings, i).message);
 }
 
-bool ui_add_ellipse(const ds_result *result, size_t row, size_t x, size_t y, ui_color color,
-                    ui_scene *scene, ui_panel *panel)
+bool ui_add_ring(double x, double y, const double covariance[3], ui_color color, ui_scene *scene,
+                 ui_panel *panel)
 {
-    double covariance[3];
-    if (!ds_pca_uncertainty(result, row, x, y, covariance) || !(covariance[0] > 0))
-        return false;
-    const ds_pca pca = ds_pca_of(result);
     double *across = DS_NEW(&scene->arena, double, ELLIPSE_POINTS);
     double *up = DS_NEW(&scene->arena, double, ELLIPSE_POINTS);
-    if (scene->arena.failed)
+    if (scene->arena.failed || !(covariance[0] > 0))
         return false;
     /* The covariance's Cholesky factor takes a circle to the ellipse. */
     const double wide = sqrt(covariance[0]), lean = covariance[1] / wide;
     const double tall = sqrt(fmax(covariance[2] - lean * lean, 0)), radius = sqrt(CHI_SQUARED);
     for (size_t i = 0; i < ELLIPSE_POINTS; i++) {
         const double angle = 2 * M_PI * (double)i / (ELLIPSE_POINTS - 1);
-        across[i] = pca.scores[row * pca.n_axes + x] + radius * wide * cos(angle);
-        up[i] = pca.scores[row * pca.n_axes + y] + radius * (lean * cos(angle) + tall * sin(angle));
+        across[i] = x + radius * wide * cos(angle);
+        up[i] = y + radius * (lean * cos(angle) + tall * sin(angle));
     }
     ui_panel_add(scene, panel,
                  (ui_mark){.kind = UI_SERIES,
                            .series = {UI_CURVE, ELLIPSE_POINTS, across, up, .color = color}});
     return true;
+}
+
+bool ui_add_ellipse(const ds_result *result, size_t row, size_t x, size_t y, ui_color color,
+                    ui_scene *scene, ui_panel *panel)
+{
+    double covariance[3];
+    const ds_pca pca = ds_pca_of(result);
+    const double *scores = pca.scores + row * pca.n_axes;
+    return ds_pca_uncertainty(result, row, x, y, covariance) &&
+           ui_add_ring(scores[x], scores[y], covariance, color, scene, panel);
 }
 
 void ui_describe_ellipse(const ds_result *result, size_t row, size_t x, size_t y, ui_line *line)

@@ -19,6 +19,9 @@ void ui_request_components(const ui_state *state, ui_requests *requests);
 /* Adds the findings about a component, from 0, to the scene's warnings. */
 void ui_warn_of_axis(const ui_model *model, size_t axis, ui_scene *scene);
 
+/* Adds the 95% ellipse about a place, for a covariance as ds_pca_uncertainty has it. */
+bool ui_add_ring(double x, double y, const double covariance[3], ui_color color, ui_scene *scene,
+                 ui_panel *panel);
 /* Adds to a panel of components x and y the 95% ellipse of a projected row; false for any other. */
 bool ui_add_ellipse(const ds_result *result, size_t row, size_t x, size_t y, ui_color color,
                     ui_scene *scene, ui_panel *panel);

@@ -174,6 +174,7 @@ static bool annotate(const ui_model *model, const ui_state *state, const ui_poin
 {
     ui_panel *panel = scene->panels[scene->n_panels - 1];
     const int32_t row = ui_model_row(model, state->cursor);
+    ui_ring_reference(scene, panel, x, y);
     ui_warn_of_axis(model, x, scene);
     ui_warn_of_axis(model, y, scene);
     if (panel->current && ui_model_is_sparse(model) && !ui_model_imported(model, DS_PCA, 0))

@@ -1,11 +1,11 @@
 #include "ui/views/reference.h"
 
 #include "core/geno/saved_axes.h"
-#include "core/pca/project.h"
+#include "ui/views/axes.h"
 
 #include <math.h>
 
-enum { MOST_NAMED = 300 };
+enum { MOST_NAMED = 300, MOST_RINGED = 30 };
 /* Standard deviations: the reach of an ellipse that holds 95% of a population. */
 static const double REACH = 2.45;
 
@@ -17,6 +17,18 @@ void ui_reference_extent(const ds_scope *scope, size_t axis, double *low, double
         const double reach = REACH * sqrt(fmax(pop->covariance[ds_axis_pair(axis, axis)], 0));
         *low = fmin(*low, pop->centre[axis] - reach);
         *high = fmax(*high, pop->centre[axis] + reach);
+    }
+}
+
+void ui_ring_reference(ui_scene *scene, ui_panel *panel, size_t x, size_t y)
+{
+    const ds_saved_axes *saved = scene->scope->data->imports.saved;
+    for (size_t p = 0; saved && saved->n_pops <= MOST_RINGED && p < saved->n_pops; p++) {
+        const ds_saved_population *pop = &saved->pops[p];
+        const double covariance[] = {pop->covariance[ds_axis_pair(x, x)],
+                                     pop->covariance[ds_axis_pair(ds_max(x, y), ds_min(x, y))],
+                                     pop->covariance[ds_axis_pair(y, y)]};
+        ui_add_ring(pop->centre[x], pop->centre[y], covariance, UI_FAINT, scene, panel);
     }
 }
 

@@ -7,6 +7,9 @@
 /* Widens the range of an axis to take in the reference populations. */
 void ui_reference_extent(const ds_scope *scope, size_t axis, double *low, double *high);
 
+/* Draws the ellipse that holds 95% of each, unless they are too many to tell apart. */
+void ui_ring_reference(ui_scene *scene, ui_panel *panel, size_t x, size_t y);
+
 /* Marks and names each reference population on the components `x` and `y`. */
 void ui_add_reference(ui_scene *scene, ui_panel *panel, size_t x, size_t y);
 
