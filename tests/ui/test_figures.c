@@ -191,7 +191,7 @@ TEST(names_of_close_points_do_not_collide)
     ui_panel *panel = add_points(2);
     for (int i = 0; i < 30; i++)
         ui_panel_add(scene, panel,
-                     (ui_mark){.kind = UI_LABEL, .label = {0.3 + i / 99.0, 0.5, keys[1]}});
+                     (ui_mark){.kind = UI_LABEL, .label = {0.3 + i / 99.0, 0.5, .key = keys[1]}});
     ds_text svg = draw(UI_SVG);
     size_t n = 0;
     for (const char *line = svg.bytes; (line = strstr(line + 1, "<text x=\""));) {
