@@ -15,6 +15,7 @@ void ui_add_progress(const ui_app *app, size_t width, ui_line *line);
 
 /* losses.c: what QC removed, in the top rows of `rect`. Returns the rest. */
 ui_rect ui_draw_losses(ui_app *app, ui_rect rect);
+void ui_describe_losses(ui_model *model, ui_line *line); /* the same, for a caption */
 
 /* readout.c: who is under the cursor. False if nobody is. */
 bool ui_describe_cursor(ui_app *app, ui_line *line);

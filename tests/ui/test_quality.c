@@ -7,7 +7,7 @@
 
 enum { N = 60, M = 3000, N_GAPPY = 30, N_FIXED = 20, N_PARALOGUES = 5 };
 
-static void add_calls(const cohort *c, size_t marker, ds_text *vcf)
+static void add_calls(const cohort *c, size_t marker, size_t n_paralogues, ds_text *vcf)
 {
     static const char *const calls[] = {"0/0", "0/1", "1/1", "./."};
     for (size_t i = 0; i < N; i++) {
@@ -16,7 +16,7 @@ static void add_calls(const cohort *c, size_t marker, ds_text *vcf)
             call = i % 2 ? 3 : call;
         else if (marker < N_GAPPY + N_FIXED)
             call = 0;
-        else if (marker < N_GAPPY + N_FIXED + N_PARALOGUES && c->role[i] == DS_FITTED)
+        else if (marker < N_GAPPY + N_FIXED + n_paralogues && c->role[i] == DS_FITTED)
             call = 1;
         ds_text_printf(vcf, "\t%s", calls[call]);
     }
@@ -26,6 +26,7 @@ static void add_calls(const cohort *c, size_t marker, ds_text *vcf)
 typedef struct {
     bool related; /* s2 and s3 are children of s0 and s1, and s5 repeats s4 */
     bool haploid;
+    bool hybrid;    /* a tenth of the markers are heterozygous in everyone */
     size_t spacing; /* in bases; 0 for a megabase */
 } pedigree;
 
@@ -49,7 +50,7 @@ static cohort_files write_pedigree(pedigree plan)
     for (size_t j = 0; j < M; j++) {
         ds_text_printf(&vcf, "1\t%zu\tm%zu\tA\tG\t.\t.\t.\tGT",
                        (j + 1) * (plan.spacing ? plan.spacing : 200000), j);
-        add_calls(c, j, &vcf);
+        add_calls(c, j, plan.hybrid ? M / 10 : N_PARALOGUES, &vcf);
     }
     write_text_file(files.genotypes.text, ds_text_string(&vcf));
     ds_text_free(&vcf);
@@ -180,6 +181,16 @@ TEST(markers_and_the_overview_count_what_each_filter_removed)
     ck_assert_uint_gt(count_ink(UI_WARNING, hardy, line, bottom), 0);
     ck_assert_uint_eq(count_ink(UI_WARNING, line, 80, bottom), 0);
     ck_assert_uint_eq(count_ink(UI_ACCENT, hardy, line, bottom), 0);
+}
+
+TEST(a_common_excess_of_heterozygotes_is_said_to_stay)
+{
+    open_pedigree((pedigree){.hybrid = true});
+    press("8");
+    ASSERT_HAS(screen_text(), "so many fail that all stay");
+    press("jjl");
+    ASSERT_HAS(screen_text(), "only excess hets fail");
+    ASSERT_HAS(screen_text(), " 300  2,6");
 }
 
 TEST(a_held_key_is_one_change_of_the_options)

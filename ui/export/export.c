@@ -2,6 +2,7 @@
 
 #include "core/report/axes.h"
 #include "ui/plot/stream.h"
+#include "ui/screen.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -41,6 +42,8 @@ void ui_view_figure(ui_model *model, const ui_state *state, ui_figure *figure)
             ui_scene_free(&scene);
         }
     }
+    if (state->view == UI_OVERVIEW && figure->n_parts)
+        ui_describe_losses(model, &figure->scenes[figure->n_parts - 1].caption);
 }
 
 static ds_status append_figure(ui_app *app, ui_figure_format format, ds_text *out, ds_task *task)

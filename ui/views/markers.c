@@ -29,8 +29,8 @@ static const step step_of[DS_N_MARKER_STATUSES] = {
     [DS_MARKER_RARE] = FREQUENCY,          [DS_MARKER_EXCESS_HETS] = HARDY,
     [DS_MARKER_SAME_LOCUS] = LOCUS};
 
-/* The axis of the test, in powers of ten. */
-static const double MOST_EXCESS = -12, MOST_DEFICIT = 28;
+/* The axis of the test, in powers of ten: a bin for each. */
+static const double MOST_EXCESS = -12, MOST_DEFICIT = -12 + UI_BINS;
 
 static void needs(const ui_state *state, ui_requests *requests)
 {
@@ -138,6 +138,20 @@ static const char *rule_of(ui_model *model, const ui_state *state, step each, ui
     return ui_scene_text(scene, "%s %.3g%s", steps[each].sign, value, chosen ? " auto" : "");
 }
 
+/* Left to itself, the filter spares an excess that is common enough to be structure. */
+static bool spares_excess(ui_model *model, const ui_state *state)
+{
+    if (!ui_model_result(model, DS_HARDY, 0) || !ui_threshold_is_auto(&ui_least_hwe, state))
+        return false;
+    const ui_distribution *all =
+        distributions(model, ui_threshold_value(&ui_marker_call_rate, model, state));
+    const double line = log10(ui_threshold_value(&ui_least_hwe, model, state));
+    double n_spared = 0;
+    for (size_t bin = 0; all && MOST_EXCESS + (double)bin + 1 <= line; bin++)
+        n_spared += all[HARDY].counts[bin][UI_KEPT];
+    return n_spared > 0;
+}
+
 /* Where the rule alone would mislead. */
 static const char *reason_of(ui_model *model, const ui_state *state, step each)
 {
@@ -148,6 +162,8 @@ static const char *reason_of(ui_model *model, const ui_state *state, step each)
         n_diploids += qc.ploidy[row] == 2 && ds_roles_of(result).role[row] == DS_FITTED;
     if (each == HARDY && result && n_diploids == 0)
         return "no diploids to test";
+    if (each == HARDY && spares_excess(model, state))
+        return "so many fail that all stay";
     if ((each == FREQUENCY || each == LINKAGE) && qc.is_sparse &&
         ui_threshold_is_auto(steps[each].threshold, state))
         return "too few calls to tell";
