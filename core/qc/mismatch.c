@@ -12,7 +12,7 @@ enum { NEIGHBOURS = 9, FEWEST_NEIGHBOURS = 2, FEWEST_MARKERS = 16384 };
 /* Calls compared; markers are thinned beyond it. */
 static const double MOST_WORK = 2e12;
 /* A pair is reported if it stands this many errors above 0, and if an error is under this. */
-static const double SUPPORT_ERRORS = 4, WORST_ERROR = 0.08;
+static const double WORST_ERROR = 0.08;
 
 typedef struct {
     ds_pair counts;
@@ -64,7 +64,7 @@ static ds_status judge(const search *s, const ds_pair *pair, double baseline, do
         sqrt((1 - baseline) / baseline * (1.0 / pair->called + 1 / baseline_calls));
     const ds_kin kin = {*pair, 1 - mismatch_rate(pair) / baseline, error, true};
     const bool supported =
-        error < WORST_ERROR && (kin.kinship > SUPPORT_ERRORS * error || s->least <= 0);
+        error < WORST_ERROR && (kin.kinship > DS_SUPPORT_ERRORS * error || s->least <= 0);
     return supported && kin.kinship > s->least ? ds_kin_add(list, kin, task) : DS_OK;
 }
 

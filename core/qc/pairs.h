@@ -25,6 +25,9 @@ DS_MUST_CHECK ds_status ds_king_pairs(const ds_view *view, const float *frequenc
                                       ds_task *task, ds_kin_list *lists);
 double ds_king_kinship(const ds_pair *pair);
 
+/* Standard errors above 0 that a kinship from mismatch must be, to be believed. */
+#define DS_SUPPORT_ERRORS 4
+
 /* From mismatch rates, for pairs with a haploid, where the overlap supports it. In mismatch.c. */
 DS_MUST_CHECK ds_status ds_mismatch_pairs(const ds_view *view, double least, ds_task *task,
                                           ds_kin_list *lists);

@@ -1,6 +1,7 @@
 /* The greedy rule of PLINK's --king-cutoff: remove the partner of a sample with one relative left,
  * and failing that the sample with the most. */
 #include "core/qc/kinship.h"
+#include "core/qc/pairs.h"
 
 #include <math.h>
 #include <string.h>
@@ -20,8 +21,9 @@ typedef struct {
 bool ds_kinship_is_sure(const ds_kinship *kinship, size_t pair, unsigned degree)
 {
     return ds_kinship_degree(kinship->kinship[pair]) <= degree &&
-           (kinship->from_mismatch[pair] ||
-            kinship->kinship[pair] > CERTAIN_ERRORS * kinship->error[pair]);
+           kinship->kinship[pair] >
+               kinship->error[pair] *
+                   (kinship->from_mismatch[pair] ? DS_SUPPORT_ERRORS : CERTAIN_ERRORS);
 }
 
 static size_t partner(const family_graph *g, size_t pair, size_t sample)

@@ -166,6 +166,14 @@ TEST(kinship_is_honest_without_relatives_diploids_or_a_whole_genome)
     ASSERT_HAS(screen_text(), "nobody projected");
 }
 
+TEST(a_haploid_pair_is_sure_only_well_above_its_error)
+{
+    const ds_kinship pairs = {2, .kinship = (const double[]){0.19, 0.19},
+                              .error = (const double[]){0.09, 0.01},
+                              .from_mismatch = (const uint8_t[]){1, 1}};
+    ck_assert(!ds_kinship_is_sure(&pairs, 0, 2) && ds_kinship_is_sure(&pairs, 1, 2));
+}
+
 TEST(markers_and_the_overview_count_what_each_filter_removed)
 {
     open_pedigree((pedigree){.related = true});

@@ -218,7 +218,8 @@ static void draw_threshold(plot *self, const ui_rule *rule, ui_rect line)
 {
     ui_grid *grid = self->canvas->grid;
     const ui_rect area = self->area;
-    const int width = ui_min(ui_text_width(grid, rule->name), area.width / 2 - 1);
+    const int width =
+        ui_min(ui_text_width(grid, rule->name), area.width * (rule->vertical ? 3 : 4) / 6 - 1);
     const int x = !rule->vertical                    ? area.x + area.width - width
                   : line.x > area.x + area.width / 2 ? line.x - width - 1
                                                      : line.x + 2;

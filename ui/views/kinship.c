@@ -130,7 +130,7 @@ static void add_haploids(ui_items pairs, ui_scene *scene)
 {
     ui_axis x = {"shared SNPs", .high = 1}, y = {"Kinship", -0.02, .high = 0.39};
     cover(&pairs, -INFINITY, &x, &y);
-    x.high *= 1.3;
+    x.high = pairs.n ? 1.3 * x.high : (double)scene->scope->data->markers.n;
     ui_panel *panel = add_panel(scene, x, y);
     if (!panel)
         return;

@@ -167,6 +167,8 @@ static const char *reason_of(ui_model *model, const ui_state *state, step each)
     if ((each == FREQUENCY || each == LINKAGE) && qc.is_sparse &&
         ui_threshold_is_auto(steps[each].threshold, state))
         return "too few calls to tell";
+    if (each == FREQUENCY && ui_threshold_is_auto(&ui_least_maf, state))
+        return "rare, or seen at most once";
     return steps[each].why;
 }
 

@@ -46,7 +46,7 @@ static ds_status compute_relations(const ds_job *job)
 
 const ds_analysis_row ds_relations_row = {"relations",
                                           "kinship",
-                                          1,
+                                          2,
                                           "min-kinship",
                                           .list_inputs = on_usual_pairs,
                                           .compute = compute_relations};
