@@ -111,7 +111,7 @@ fuzz-objects: $(FUZZ)
 
 # No parser calls the numerical kernels, which take minutes to instrument.
 ifneq ($(findstring fuzzer,$(CFLAGS)),)
-$(foreach name,admix counts products,$(ISAS:%=$(BUILD)/core/kernels/isa/$(name).%.o)): \
+$(foreach name,admix counts linkage products,$(ISAS:%=$(BUILD)/core/kernels/isa/$(name).%.o)): \
     override CFLAGS := -O0
 endif
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum { MAX_STRIPES = 64, STRIPE_BYTES = 128 << 20 };
+enum { ROWS_AHEAD = 8, PREFETCHED_WORDS = 128 };
 
 struct ds_reader {
     ds_view view;
@@ -151,13 +152,23 @@ static void read_row(const ds_reader *reader, uint32_t marker, size_t row, ds_ti
         read_phase(reader, marker, row, tile);
 }
 
+/* Short rows end before the processor has noticed that they are read in order. */
+static void prefetch_row(const ds_geno *geno, size_t marker)
+{
+    for (size_t w = 0; w < ds_min(2 * geno->words, PREFETCHED_WORDS); w += 8)
+        __builtin_prefetch(ds_geno_row(geno, marker) + w);
+}
+
 ds_tile *ds_read(ds_reader *reader, size_t slot, size_t first)
 {
     const ds_view *view = &reader->view;
     ds_tile *tile = &reader->tiles[slot];
     const size_t n = first < view->n_markers ? ds_min(DS_TILE, view->n_markers - first) : 0;
-    for (size_t row = 0; row < n; row++)
+    for (size_t row = 0; row < n; row++) {
+        if (first + row + ROWS_AHEAD < view->n_markers)
+            prefetch_row(view->geno, ds_view_marker(view, first + row + ROWS_AHEAD));
         read_row(reader, ds_view_marker(view, first + row), row, tile);
+    }
     uint64_t *const planes[] = {tile->one, tile->two, tile->called, tile->first};
     for (size_t i = 0; n < DS_TILE && i < DS_COUNT(planes) && planes[i]; i++)
         memset(planes[i] + n * tile->stride, 0, (DS_TILE - n) * tile->stride * sizeof(uint64_t));

@@ -42,6 +42,11 @@ typedef struct {
     float of[3];
 } ds_values;
 
+/* A marker's values g - 1 over its own calls; `squares` are about their mean. */
+typedef struct {
+    float missing, mean, squares;
+} ds_spread;
+
 /* 32 markers of DS_LANES samples. */
 typedef struct {
     uint32_t one[DS_LANES], two[DS_LANES], called[DS_LANES];
@@ -106,9 +111,13 @@ typedef struct {
                          size_t n_groups, ds_counts *out);
     /* Adds to each sample's counts from a transposed tile. */
     void (*count_samples)(const ds_tile *transposed, ds_counts *counts);
-    /* r2[i] is between marker `row` and marker `row` - 1 - i, over samples called at both; 0 where
-     * undefined. Rows before the first are the last of `before`. */
-    void (*correlate)(const ds_tile *before, const ds_tile *tile, size_t row, size_t n, float *r2);
+    /* Describes each marker of a tile for find_linked. */
+    void (*describe_markers)(const ds_tile *tile, ds_spread *spreads);
+    /* Bit i, for i < n, tells whether markers `row` and `row` - 1 - i have r2 above the threshold,
+     * over the samples called at both. Rows before the first are the last of `before`. `spread` is
+     * that of marker `row`, and has the earlier markers' before it. */
+    uint64_t (*find_linked)(const ds_tile *before, const ds_tile *tile, const ds_spread *spread,
+                            size_t row, size_t n, float threshold);
     /* Adds the counts of lanes `row` and `row` + 1 of `rows` against every lane of `columns` to
      * out[0] and out[1]. Without `all`, only `called` and `differences`. */
     void (*count_pairs)(const ds_strip *rows, const ds_strip *columns, size_t n_strips, size_t row,

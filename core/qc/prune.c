@@ -3,6 +3,7 @@
 #include "core/geno/genome.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { WINDOW = 50, STEP = 5 };
 /* Among fewer samples, chance alone puts most unlinked markers over the threshold. */
@@ -51,20 +52,21 @@ static void find_reach(const pruning *p)
 static ds_status link_stripe(void *context, size_t stripe, size_t slot, ds_task *task)
 {
     const pruning *p = context;
+    const ds_kernels *kernels = ds_kernels_best();
     const size_t start = ds_stripe_start(&p->view, stripe, p->n_stripes);
     const size_t end = ds_stripe_start(&p->view, stripe + 1, p->n_stripes);
     const ds_tile *before = start ? ds_read(p->readers[1], slot, start - DS_TILE) : NULL;
+    ds_spread spreads[2 * DS_TILE] = {0}, *own = spreads + DS_TILE; /* after the tile before's */
+    if (before)
+        kernels->describe_markers(before, own);
     for (size_t first = start, turn = 0; first < end; first += DS_TILE, turn++) {
         DS_TRY(ds_task_progress(task, 0));
         const ds_tile *tile = ds_read(p->readers[turn % 2], slot, first);
-        for (size_t row = 0; row < tile->n_markers; row++) {
-            float r2[WINDOW];
-            uint64_t linked = 0;
-            ds_kernels_best()->correlate(before, tile, row, p->reach[first + row], r2);
-            for (size_t i = 0; i < p->reach[first + row]; i++)
-                linked |= (uint64_t)(r2[i] > (float)p->threshold) << i;
-            p->linked[first + row] = linked;
-        }
+        memcpy(spreads, own, DS_TILE * sizeof *own);
+        kernels->describe_markers(tile, own);
+        for (size_t row = 0; row < tile->n_markers; row++)
+            p->linked[first + row] = kernels->find_linked(
+                before, tile, own + row, row, p->reach[first + row], (float)p->threshold);
         before = tile;
     }
     return DS_OK;

@@ -154,18 +154,50 @@ static double plain_r2(const trial *t, size_t a, size_t b)
     return variances > 0 ? pow(n * xy - x * y, 2) / variances : 0;
 }
 
+/* A threshold just under a pair's r2 is the hardest case for the bound that skips pairs. */
 static void check_correlations(trial *t)
 {
-    float r2[49];
+    enum { N_EARLIER = 49 };
     const size_t row = t->m == DS_TILE ? 20 : 50;
-    t->kernels->correlate(t->tile, t->tile, row, DS_COUNT(r2), r2);
-    for (size_t i = 0; i < DS_COUNT(r2); i++)
-        ASSERT_NEAR(r2[i], plain_r2(t, row, (row + DS_TILE - 1 - i) % DS_TILE), 1e-6);
+    ds_spread spreads[2 * DS_TILE] = {0};
+    t->kernels->describe_markers(t->tile, spreads);
+    t->kernels->describe_markers(t->tile, spreads + DS_TILE);
+    for (size_t i = 0; i < N_EARLIER; i++) {
+        const double r2 = plain_r2(t, row, (row + DS_TILE - 1 - i) % DS_TILE);
+        for (int side = -1; side <= 1; side += 2) {
+            const float threshold = (float)fmax(0, r2 + side * 1e-6);
+            const uint64_t linked = t->kernels->find_linked(
+                t->tile, t->tile, spreads + DS_TILE + row, row, N_EARLIER, threshold);
+            ASSERT_NEAR(linked >> i & 1, r2 > threshold, 0);
+        }
+    }
 }
 
 TEST(r2_is_pearsons_over_shared_calls)
 {
     for_each_trial(check_correlations);
+}
+
+/* Each marker is a noisy copy of the one before, or its mirror image, and lacks calls only where it
+ * has one genotype: the missing calls that change r2 most. */
+TEST(no_linked_pair_is_skipped_however_the_missing_calls_fall)
+{
+    enum { N = 300 };
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        cohort *c = cohort_new((cohort_plan){N, DS_TILE, .seed = seed});
+        trial t = {NULL, c, N, DS_TILE, .random = ds_random_new(seed, 1)};
+        for (size_t at = N; at < N * DS_TILE; at++)
+            if (ds_random_below(&t.random, 30))
+                c->calls[at] = (uint8_t)(at / N % 3 ? c->calls[at - N] : 2 - c->calls[at - N]);
+        for (size_t at = 0; at < N * DS_TILE; at++)
+            if (c->calls[at] == at / N / 2 % 3 && ds_random_below(&t.random, 100) < seed)
+                c->calls[at] = DS_MISSING;
+        cohort_pack(c);
+        t.tile = ds_read(ds_reader_new(&c->view, &c->task, &c->arena), 0, 0);
+        for (size_t set = 0; (t.kernels = ds_kernels_at(set)); set++)
+            check_correlations(&t);
+        cohort_free(c);
+    }
 }
 
 /* Here the cohort's markers play the samples, so that the strips are of every length. */

@@ -1,4 +1,4 @@
-/* Everything that is a count of bits: alleles, linkage disequilibrium, pairs of samples. */
+/* Everything that is a count of bits: alleles, and pairs of samples. */
 #include "core/kernels/isa/simd.h"
 
 INLINE uint32_t bits(uint64_t x)
@@ -31,61 +31,6 @@ void KERNEL(count_samples)(const ds_tile *transposed, ds_counts *counts)
         counts[i].called += bits(transposed->called[at]);
         counts[i].one += bits(transposed->one[at]);
         counts[i].two += bits(transposed->two[at]);
-    }
-}
-
-/* The sums of a correlation between x and y, with g = one + two and g * g = one + 3 two. */
-enum { BOTH, X_ONE, X_TWO, Y_ONE, Y_TWO, PRODUCT, N_SUMS };
-
-/* Adds the two words of each long, and so puts two sums in one register. */
-INLINE vlong side_by_side(vword low, vword high)
-{
-    const vlong a = (vlong)low, b = (vlong)high;
-    return ((a + (a >> 32)) & UINT32_MAX) | (b + (b << 32)) >> 32 << 32;
-}
-
-INLINE float squared_correlation(const ds_tile *x, size_t x_at, const ds_tile *y, size_t y_at)
-{
-    vword sums[N_SUMS] = {{0}};
-    const size_t batch = (size_t)MAX_TALLIES / 3 * LONG_WIDTH;
-    for (size_t start = 0; start < x->words; start += batch) {
-        vword part[N_SUMS] = {{0}};
-        for (size_t w = start; w < ds_min(start + batch, x->words); w += LONG_WIDTH) {
-            const vword xc = WORDS(x->called + x_at + w), yc = WORDS(y->called + y_at + w);
-            const vword x1 = WORDS(x->one + x_at + w), y1 = WORDS(y->one + y_at + w);
-            const vword x2 = WORDS(x->two + x_at + w), y2 = WORDS(y->two + y_at + w);
-            part[BOTH] += tally(xc & yc);
-            part[X_ONE] += tally(x1 & yc);
-            part[X_TWO] += tally(x2 & yc);
-            part[Y_ONE] += tally(y1 & xc);
-            part[Y_TWO] += tally(y2 & xc);
-            const vword four = tally(x2 & y2);
-            part[PRODUCT] += tally(x1 & y1) + tally(x1 & y1 & (x2 | y2));
-            sums[PRODUCT] += 2 * fold(four);
-        }
-        UNROLLED (s, N_SUMS)
-            sums[s] += fold(part[s]);
-    }
-    int64_t total[N_SUMS];
-    UNROLLED_BY (s, N_SUMS, 2) {
-        const uint64_t both = sum_of_longs(side_by_side(sums[s], sums[s + 1]));
-        total[s] = (int64_t)(both & UINT32_MAX);
-        total[s + 1] = (int64_t)(both >> 32);
-    }
-    const int64_t n = total[BOTH];
-    const int64_t sx = total[X_ONE] + total[X_TWO], sy = total[Y_ONE] + total[Y_TWO];
-    const double covariance = (double)(n * total[PRODUCT] - sx * sy);
-    const double variances = (double)(n * (sx + 2 * total[X_TWO]) - sx * sx) *
-                             (double)(n * (sy + 2 * total[Y_TWO]) - sy * sy);
-    return variances > 0 ? (float)(covariance * covariance / variances) : 0;
-}
-
-void KERNEL(correlate)(const ds_tile *before, const ds_tile *tile, size_t row, size_t n, float *r2)
-{
-    for (size_t i = 0; i < n; i++) {
-        const size_t other = (row + DS_TILE - 1 - i) % DS_TILE;
-        r2[i] = squared_correlation(tile, row * tile->stride, i < row ? tile : before,
-                                    other * tile->stride);
     }
 }
 

@@ -28,7 +28,9 @@ void KERNEL(transpose)(const uint64_t *plane, size_t stride, uint64_t *out);
 void KERNEL(count_groups)(const ds_tile *tile, const ds_segment *segments, const size_t *starts,
                           size_t n_groups, ds_counts *out);
 void KERNEL(count_samples)(const ds_tile *transposed, ds_counts *counts);
-void KERNEL(correlate)(const ds_tile *before, const ds_tile *tile, size_t row, size_t n, float *r2);
+void KERNEL(describe_markers)(const ds_tile *tile, ds_spread *spreads);
+uint64_t KERNEL(find_linked)(const ds_tile *before, const ds_tile *tile, const ds_spread *spread,
+                             size_t row, size_t n, float threshold);
 void KERNEL(count_pairs)(const ds_strip *rows, const ds_strip *columns, size_t n_strips, size_t row,
                          bool all, ds_pair_row *out);
 void KERNEL(multiply_markers)(const ds_tile *tile, const ds_values *values, const float *thin,
