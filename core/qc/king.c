@@ -10,6 +10,9 @@ static const double SCREEN_ABOVE = 2e10;
 static const double SCREEN_ERRORS = 3.5;
 /* Below this the screen would pass most unrelated pairs. */
 static const double SCREEN_LEAST = 0.04;
+/* On few markers chance puts a fixed share of all pairs over the threshold. Among more samples than
+ * this, a pair must also stand so far above 0 that fewer than one a sample does by chance. */
+static const double CROWD = 5000;
 
 static double fewer_hets(const ds_pair *pair)
 {
@@ -30,7 +33,8 @@ static ds_kin estimate(ds_pair pair)
 typedef struct {
     const uint32_t *rows;
     double least;
-    double slack; /* standard errors by which a pair may fall short */
+    double slack;  /* standard errors by which a pair may fall short */
+    double surety; /* standard errors by which it must be above 0, if any */
     ds_kin_list *lists;
 } search;
 
@@ -47,7 +51,8 @@ static ds_status keep_close(void *context, size_t row, size_t column, size_t n,
         ds_kin kin = estimate(pair);
         kin.counts.row = s->rows[row];
         kin.counts.column = s->rows[j];
-        if (kin.kinship + s->slack * kin.error > s->least)
+        if (kin.kinship + s->slack * kin.error > s->least &&
+            (s->surety == 0 || kin.kinship > s->surety * kin.error))
             DS_TRY(ds_kin_add(&s->lists[slot], kin, task));
     }
     return DS_OK;
@@ -101,6 +106,7 @@ ds_status ds_king_pairs(const ds_view *view, const float *frequency, double leas
     const bool screened = least >= SCREEN_LEAST && view->n_markers > 2 * DS_PAIR_CHUNK &&
                           n * n / 2 * (double)view->n_markers > SCREEN_ABOVE;
     const ds_view first = screened ? screening_view(&diploids, frequency, &arena) : diploids;
+    s.surety = !screened && n > CROWD && least >= SCREEN_LEAST ? sqrt(2 * log(n)) : 0;
     s.slack = screened ? SCREEN_ERRORS : 0;
     ds_status status = arena.failed ? ds_no_memory(task, "kinship")
                                     : ds_pairs_each(&first, true, keep_close, &s, task);

@@ -259,3 +259,15 @@ TEST(siblings_are_told_from_parents_and_make_one_family)
     ck_assert_uint_eq(relations.n_background, 64 * 63 / 2);
     cohort_free(c);
 }
+
+TEST(chance_pairs_in_a_crowd_do_not_grow_with_its_square)
+{
+    enum { N = 5100 };
+    cohort *c = cohort_new((cohort_plan){N, .n_markers = 256});
+    cohort_make_copy(c, 1, 0);
+    ds_result *result = cohort_result(c);
+    ASSERT_OK(ds_kinship_run(&c->view, NULL, NAN, &c->task, result), &c->task);
+    const ds_kinship kinship = ds_kinship_of(result);
+    ck_assert(kinship.n_pairs > 0 && kinship.n_pairs < N && kinship.kinship[0] == 0.5);
+    cohort_free(c);
+}

@@ -19,7 +19,7 @@ static ds_status compute_kinship(const ds_job *job)
 }
 
 const ds_analysis_row ds_kinship_row = {
-    "kinship", "kinship", 2, "", .list_inputs = ds_on_qc, .compute = compute_kinship};
+    "kinship", "kinship", 3, "", .list_inputs = ds_on_qc, .compute = compute_kinship};
 
 /* How many pairs are listed must not change who is fitted, so another threshold is another search.
  */
@@ -46,7 +46,7 @@ static ds_status compute_relations(const ds_job *job)
 
 const ds_analysis_row ds_relations_row = {"relations",
                                           "kinship",
-                                          2,
+                                          3,
                                           "min-kinship",
                                           .list_inputs = on_usual_pairs,
                                           .compute = compute_relations};
