@@ -94,7 +94,7 @@ test:
 # A finding must not pass for the status 1 that tests of bad input expect. With -O1, the unrolled
 # kernels take three times as long to compile.
 sanitize:
-	@ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
+	@CK_TIMEOUT_MULTIPLIER=3 ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
 	    LSAN_OPTIONS=suppressions=$(CURDIR)/tests/support/leaks.txt:print_suppressions=0 \
 	    $(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize CFLAGS="-Og -g1 $(SANITIZERS)"
 
