@@ -55,8 +55,8 @@ static ds_status claim_files(const job *convert, ds_task *task)
 /* Before any reading, so that a name that is taken costs no wait. */
 static ds_status prepare_files(job *convert, ds_task *task)
 {
-    const char *path = convert->call->out, *slash = strrchr(path, '/');
-    convert->name = slash ? slash + 1 : path;
+    const char *path = convert->call->out;
+    convert->name = ds_base_name(path);
     if (!(convert->writer = ds_writer_for(convert->name)))
         return unknown_extension(path, task);
     if (!(convert->folder = strndup(path, (size_t)(convert->name - path))))
@@ -81,7 +81,7 @@ static ds_status read_and_write(job *convert, ds_task *task)
     DS_TRY(claim_files(convert, task));
     if (!(convert->record = cli_record(call)))
         return ds_no_memory(task, "the record");
-    task->pool = ds_pool_new(call->config.threads ? call->config.threads : ds_available_threads());
+    task->pool = ds_pool_new(ds_thread_count(call->config.threads));
     cli_hold_signals(task);
     for (const ds_written_file *file = convert->writer->files; file->extension; file++) {
         if (file->only_populations && data->samples.pops.levels.n == 0)

@@ -31,7 +31,7 @@ static json_t *inputs_of(const cli_call *call, const ds_dataset *data)
 json_t *cli_run_record(const cli_call *call, const cli_batch *batch)
 {
     const ds_dataset *data = batch->scope->data;
-    const size_t threads = call->config.threads ? call->config.threads : ds_available_threads();
+    const size_t threads = ds_thread_count(call->config.threads);
     json_t *record = cli_record(call);
     json_t *more = json_pack("{so so sI sI sI ss s{} s{} s[] s[] s[]}", "options",
                              ds_json_options(&batch->scope->options), "inputs",

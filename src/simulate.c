@@ -67,8 +67,8 @@ static file_name name_with(const job *sim, const char *suffix)
 
 static ds_status prepare_files(job *sim, ds_task *task)
 {
-    const char *prefix = sim->call->out, *slash = strrchr(prefix, '/');
-    sim->stem = slash ? slash + 1 : prefix;
+    const char *prefix = sim->call->out;
+    sim->stem = ds_base_name(prefix);
     if (!sim->stem[strspn(sim->stem, ".")])
         return ds_fail(task, DS_EUSAGE, "-o is the start of the files' names, such as %s%scohort",
                        prefix, *sim->stem ? "/" : "");
@@ -102,7 +102,7 @@ static ds_status simulate_and_write(job *sim, ds_task *task)
     DS_TRY(ds_scenario_read(call->operands[0], task, &sim->scenario));
     DS_TRY(prepare_files(sim, task));
     DS_TRY(make_record(sim, task));
-    task->pool = ds_pool_new(call->config.threads ? call->config.threads : ds_available_threads());
+    task->pool = ds_pool_new(ds_thread_count(call->config.threads));
     cli_hold_signals(task);
     DS_TRY(ds_simulate(sim->scenario, call->options.seed, task, &sim->made));
     for (size_t i = 0; i < DS_COUNT(files); i++) {

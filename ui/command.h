@@ -15,6 +15,15 @@ typedef struct {
     bool alias;           /* left out of the footer */
 } ui_binding;
 
+/* The arrows, with h j k l as their aliases. */
+#define UI_DIRECTION_KEYS                                                                          \
+    {UI_KEY_LEFT, "left", false}, {UI_KEY_DOWN, "down", false}, {UI_KEY_UP, "up", false},          \
+        {UI_KEY_RIGHT, "right", false}, {'h', "left", true}, {'j', "down", true},                  \
+        {'k', "up", true},                                                                         \
+    {                                                                                              \
+        'l', "right", true                                                                         \
+    }
+
 typedef struct {
     const char *name;
     const char *help;

@@ -22,8 +22,8 @@ static const char *data_name(const ui_app *app)
 {
     if (app->model.scope)
         return app->model.scope->data->name;
-    const char *path = app->source->paths[0], *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *path = app->source->paths[0];
+    return ds_base_name(path);
 }
 
 /* The name of the step that lies `up` steps above the current one. */

@@ -148,14 +148,7 @@ const ui_command ui_move_command = {
     .name = "move",
     .help = "Move the cursor from sample to sample",
     .hint = "move",
-    .keys = {{UI_KEY_LEFT, "left", false},
-             {UI_KEY_DOWN, "down", false},
-             {UI_KEY_UP, "up", false},
-             {UI_KEY_RIGHT, "right", false},
-             {'h', "left", true},
-             {'j', "down", true},
-             {'k', "up", true},
-             {'l', "right", true}},
+    .keys = {UI_DIRECTION_KEYS},
     .run = move,
 };
 

@@ -30,8 +30,8 @@ DS_PRINTF(3, 4) static void tell(ui_saved_file *self, const char *brief, const c
 static ds_key identify(const ds_dataset *data, ds_text *origin)
 {
     for (size_t i = 0; i < data->files.n; i++) {
-        const char *file = ds_strings_at(&data->files, i), *slash = strrchr(file, '/');
-        char *real = strcmp(slash ? slash + 1 : file, data->name) ? NULL : realpath(file, NULL);
+        const char *file = ds_strings_at(&data->files, i);
+        char *real = strcmp(ds_base_name(file), data->name) ? NULL : realpath(file, NULL);
         struct stat facts;
         if (real && stat(real, &facts) == 0 && S_ISREG(facts.st_mode))
             ds_text_printf(origin, "%s", real);

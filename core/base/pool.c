@@ -46,8 +46,10 @@ static size_t cgroup_quota(void)
     return period ? ds_ceil_div(quota, period) : SIZE_MAX;
 }
 
-size_t ds_available_threads(void)
+size_t ds_thread_count(size_t asked)
 {
+    if (asked)
+        return asked;
     cpu_set_t set;
     const size_t allowed = sched_getaffinity(0, sizeof set, &set) ? 1 : (size_t)CPU_COUNT(&set);
     return ds_min(ds_min(allowed, cgroup_quota()), DS_MAX_THREADS);

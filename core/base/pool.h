@@ -6,8 +6,8 @@
 
 enum { DS_MAX_THREADS = 1024 };
 
-/* The processors that affinity and the cgroup's quota let this process use. */
-size_t ds_available_threads(void);
+/* `asked`, or for 0 the processors that affinity and the cgroup's quota let this process use. */
+size_t ds_thread_count(size_t asked);
 
 /* `n_threads` counts the caller of ds_parallel. Makes BLAS single-threaded, since our threads call
  * it. NULL when there is no memory; with too few system threads the pool is merely smaller. */

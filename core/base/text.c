@@ -49,6 +49,12 @@ void ds_text_printf(ds_text *text, const char *format, ...)
     va_end(arguments);
 }
 
+const char *ds_base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 size_t ds_utf8_decode(const char *bytes, size_t length, uint32_t *code)
 {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};

@@ -23,6 +23,9 @@ const char *ds_text_string(const ds_text *text); /* never NULL */
 void ds_text_clear(ds_text *text);               /* keeps the room */
 void ds_text_free(ds_text *text);
 
+/* The part of `path` after its last slash. */
+const char *ds_base_name(const char *path);
+
 /* Decodes one UTF-8 character. Returns its length in bytes, or 0 if it is malformed. */
 size_t ds_utf8_decode(const char *bytes, size_t length, uint32_t *code);
 

@@ -60,11 +60,6 @@ enum { STAND_INS = 10 };
 /* A pair's own distance and its stand-ins' count equally when it shares this many markers. */
 static const double EVEN_OVERLAP = 5000;
 
-static float *between(float *triangle, size_t a, size_t b)
-{
-    return triangle + ds_triangle_index(ds_max(a, b), ds_min(a, b));
-}
-
 typedef struct {
     uint32_t sample, nearest[STAND_INS];
 } sparse_sample;
@@ -76,12 +71,12 @@ static void steady(const ds_view *view, const double *call_rate, const sparse_sa
         for (const sparse_sample *b = sparse; b < a; b++) {
             double expected = 0;
             for (size_t s = 0; s < n_stand_ins; s++)
-                expected += *between(triangle, a->sample, b->nearest[s]) +
-                            *between(triangle, b->sample, a->nearest[s]);
+                expected += triangle[ds_pair_index(a->sample, b->nearest[s])] +
+                            triangle[ds_pair_index(b->sample, a->nearest[s])];
             expected /= 2 * (double)n_stand_ins;
             const double overlap =
                 (double)view->n_markers * call_rate[a->sample] * call_rate[b->sample];
-            float *distance = between(triangle, a->sample, b->sample);
+            float *distance = &triangle[ds_pair_index(a->sample, b->sample)];
             *distance =
                 (float)((overlap * *distance + EVEN_OVERLAP * expected) / (overlap + EVEN_OVERLAP));
         }
@@ -107,7 +102,7 @@ static ds_status steady_sparse(const ds_view *view, const ds_coverage *coverage,
         if (coverage->role[i] == DS_FITTED || coverage->call_rate[i] > best_rate / 2)
             continue;
         for (size_t f = 0; f < n_fitted; f++)
-            keys[fitted[f]] = *between(triangle, i, fitted[f]);
+            keys[fitted[f]] = triangle[ds_pair_index(i, fitted[f])];
         ds_sort_by_key(fitted, n_fitted, keys);
         memcpy(sparse[n_sparse].nearest, fitted, n_stand_ins * sizeof *fitted);
         sparse[n_sparse++].sample = i;

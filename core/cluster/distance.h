@@ -11,6 +11,12 @@ static inline size_t ds_triangle_index(size_t i, size_t j)
     return i * (i - 1) / 2 + j;
 }
 
+/* The same for two different samples in either order. */
+static inline size_t ds_pair_index(size_t a, size_t b)
+{
+    return ds_triangle_index(ds_max(a, b), ds_min(a, b));
+}
+
 /* With `ploidy_neutral`, twice the chance that two alleles drawn from the pair differ, which does
  * not put haploid samples farther from everyone. A pair with no marker in common gets the mean
  * distance, and a note. Errors: DS_ENOMEM, DS_ECANCELLED. */

@@ -1,5 +1,6 @@
 #include "core/cluster/tree.h"
 
+#include "core/base/sets.h"
 #include "core/base/sort.h"
 
 ds_tree ds_tree_of(const ds_result *result)
@@ -26,13 +27,6 @@ void ds_tree_cut(const ds_tree *tree, size_t k, int32_t *cluster)
     }
 }
 
-static uint32_t find_root(uint32_t *parent, uint32_t node)
-{
-    while (parent[node] != node)
-        node = parent[node] = parent[parent[node]];
-    return node;
-}
-
 ds_status ds_tree_add(ds_result *out, size_t n_samples, const uint32_t *joined,
                       const double *height, ds_task *task)
 {
@@ -56,8 +50,8 @@ ds_status ds_tree_add(ds_result *out, size_t n_samples, const uint32_t *joined,
     }
     ds_order(rank, n - 1, height);
     for (size_t m = 0; m + 1 < n; m++) {
-        const uint32_t a = find_root(parent, joined[2 * rank[m]]);
-        const uint32_t b = find_root(parent, joined[2 * rank[m] + 1]);
+        const uint32_t a = ds_find_root(parent, joined[2 * rank[m]]);
+        const uint32_t b = ds_find_root(parent, joined[2 * rank[m] + 1]);
         /* The side whose samples come earlier in the file goes left. */
         const bool swap = index_sum[b] * size[a] < index_sum[a] * size[b];
         children[2 * m] = swap ? b : a;

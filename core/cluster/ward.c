@@ -16,7 +16,7 @@ typedef struct {
 
 static float *between(const clustering *c, size_t a, size_t b)
 {
-    return c->triangle + ds_triangle_index(ds_max(a, b), ds_min(a, b));
+    return c->triangle + ds_pair_index(a, b);
 }
 
 /* A tie goes to the lower number, as in R. */

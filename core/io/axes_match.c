@@ -128,7 +128,7 @@ static ds_status attach(const char *path, ds_dataset *data, ds_axes_file *file, 
 {
     ds_arena *arena = &data->imports.arena;
     const ds_axes_rows *rows = &file->rows[DS_MARKER_ROWS];
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = ds_base_name(path);
     DS_TRY(ds_axes_file_read(path, task, file));
     suit_sites(&file->markers, &data->markers);
     const ds_marker_list list = {name, &file->markers, .frequency = rows->cells,

@@ -27,16 +27,10 @@ static bool is_file(const char *path)
     return stat(path, &facts) == 0 && !S_ISDIR(facts.st_mode);
 }
 
-static const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* Where the extension begins, counting that of a compression as part of it. */
 static const char *extension_of(const char *path)
 {
-    const char *name = base_name(path), *end = name + strlen(name), *last = strrchr(name, '.');
+    const char *name = ds_base_name(path), *end = name + strlen(name), *last = strrchr(name, '.');
     for (size_t i = 1; last && i < DS_COUNT(compressions); i++)
         if (strcmp(last, compressions[i]) == 0)
             end = last;
@@ -79,7 +73,7 @@ ds_status ds_open_companion(ds_builder *builder, const ds_input *input, const ch
         status = ds_builder_open(builder, path.bytes, task, companion);
     else
         status = ds_bad_file(task, input->path, "it needs %s beside it, which is missing",
-                             base_name(ds_text_string(&path)));
+                             ds_base_name(ds_text_string(&path)));
     ds_text_free(&path);
     return status;
 }
@@ -193,7 +187,7 @@ static ds_status read_genotypes(ds_builder *builder, const char *path, ds_input 
         return ds_bad_file(task, path, "this is a saved reference: name it with --place-on");
     if (f == DS_COUNT(formats))
         return unknown_format(path, task);
-    if (!data->name && !(data->name = strdup(base_name(path))))
+    if (!data->name && !(data->name = strdup(ds_base_name(path))))
         return ds_no_memory(task, "file names");
     const ds_format *format = formats[f];
     DS_TRY(ds_follow_layout(builder->source->layout, &format, task));

@@ -1,6 +1,7 @@
 #include "core/qc/relations.h"
 
 #include "core/base/random.h"
+#include "core/base/sets.h"
 #include "core/base/sort.h"
 #include "core/geno/counts.h"
 #include "core/qc/pairs.h"
@@ -106,13 +107,6 @@ static ds_status add_ibd(const ds_view *diploids, const ds_kinship *kinship, ds_
     return DS_OK;
 }
 
-static uint32_t founder_of(uint32_t *link, uint32_t i)
-{
-    while (link[i] != i)
-        i = link[i] = link[link[i]];
-    return i;
-}
-
 static void add_families(size_t n, const ds_kinship *kinship, ds_arena *arena, ds_result *out)
 {
     uint32_t *link = DS_NEW(arena, uint32_t, n), *order = DS_NEW(arena, uint32_t, n);
@@ -124,15 +118,15 @@ static void add_families(size_t n, const ds_kinship *kinship, ds_arena *arena, d
         link[i] = i;
     for (size_t p = 0; p < kinship->n_pairs; p++)
         if (ds_kinship_is_sure(kinship, p, 2))
-            link[founder_of(link, kinship->pairs[2 * p + 1])] =
-                founder_of(link, kinship->pairs[2 * p]);
+            link[ds_find_root(link, kinship->pairs[2 * p + 1])] =
+                ds_find_root(link, kinship->pairs[2 * p]);
     for (uint32_t i = 0; i < n; i++)
-        minus_size[founder_of(link, i)]--;
+        minus_size[ds_find_root(link, i)]--;
     ds_order(order, n, minus_size);
     for (size_t i = 0; i < n; i++)
         family[order[i]] = minus_size[order[i]] < -1 ? n_families++ : -1;
     for (uint32_t i = 0; i < n; i++)
-        family[i] = family[founder_of(link, i)];
+        family[i] = family[ds_find_root(link, i)];
     ds_result_set_number(out, "n_families", n_families);
 }
 

@@ -207,8 +207,7 @@ void ds_write_distances(ds_writer *writer, const ds_scope *scope, const ds_resul
     for (size_t i = 0; i < scope->n_samples; i++) {
         put_sample(writer, scope, i);
         for (size_t j = 0; j < scope->n_samples; j++)
-            ds_put_fixed(writer,
-                         i == j ? 0 : triangle[ds_triangle_index(ds_max(i, j), ds_min(i, j))]);
+            ds_put_fixed(writer, i == j ? 0 : triangle[ds_pair_index(i, j)]);
         ds_end_row(writer);
     }
 }

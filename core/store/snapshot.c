@@ -138,7 +138,7 @@ static void file_list_layout(ds_entry *entry, void *files)
 /* Readers look for companions by name, so a new namesake of a file can change what it means. */
 static ds_key mix_namesakes(ds_key key, const char *path)
 {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = ds_base_name(path);
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%.*s.", (int)(name - path), path);
     DIR *listing = opendir(folder);

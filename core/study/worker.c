@@ -348,7 +348,7 @@ static void start_threads(ds_study *study)
     if (study->config.previews)
         setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
     const size_t n_threads = study->config.threads;
-    study->pool = ds_pool_new(n_threads ? n_threads : ds_available_threads());
+    study->pool = ds_pool_new(ds_thread_count(n_threads));
 }
 
 void *ds_worker_main(void *study)

@@ -110,8 +110,7 @@ static const struct ui_export_kind {
 
 ds_status ui_export_open(ui_export *file, const char *path, ds_task *task)
 {
-    const char *slash = strrchr(path, '/');
-    *file = (ui_export){.path = path, .name = slash ? slash + 1 : path};
+    *file = (ui_export){.path = path, .name = ds_base_name(path)};
     const char *ending = strrchr(file->name, '.');
     for (size_t i = 0; ending && i < DS_COUNT(kinds); i++)
         if (strcasecmp(ending, kinds[i].ending) == 0)

@@ -69,9 +69,9 @@ static void add_data(ui_report *report, const ds_scope *scope)
     const ds_strings *files = &scope->data->files;
     const size_t n_named = files->n > 10 ? 8 : files->n;
     for (size_t i = 0; i < n_named; i++) {
-        const char *path = ds_strings_at(files, i), *slash = strrchr(path, '/');
+        const char *path = ds_strings_at(files, i);
         UI_HTML(report, i ? ", " : "From ");
-        ds_append_markup(report->out, slash ? slash + 1 : path);
+        ds_append_markup(report->out, ds_base_name(path));
     }
     if (n_named < files->n)
         UI_HTML(report, " and %zu more files", files->n - n_named);

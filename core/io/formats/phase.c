@@ -80,8 +80,7 @@ static ds_status read_rate(ds_input *rates, double position, double *rate, ds_ta
 /* Chromosomes have no names, so they take the file's, which keeps those of several files apart. */
 static ds_status read_places(phase_file *file, ds_cell rest, ds_task *task)
 {
-    const char *slash = strrchr(file->input->path, '/');
-    const char *name = slash ? slash + 1 : file->input->path;
+    const char *name = ds_base_name(file->input->path);
     double previous = 0, rate = 0, morgans = 0, position;
     size_t n_chroms = 0;
     char chrom[256];

@@ -237,8 +237,7 @@ static ds_text_kind table_kind(const ds_head *head, const census *seen)
 
 static bool is_named_for_plink(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
+    const char *name = ds_base_name(path);
     const size_t n_parts = ds_count_cells((ds_cell){name, strlen(name)}, '.');
     bool named = false;
     for (size_t i = 1; i < n_parts; i++) {
